@@ -1,0 +1,1 @@
+"""Regroup: group images, texts or a table the way that you mean."""

@@ -1,0 +1,1 @@
+"""Measuring, mapping and describing groups."""

@@ -1,0 +1,1 @@
+"""Reading images, texts, tables and vectors into a Collection."""

@@ -1,0 +1,1 @@
+"""Pretrained encoders, their back ends and the feature cache."""

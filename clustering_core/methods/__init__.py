@@ -1,0 +1,1 @@
+"""Clustering methods, each a scikit-learn style estimator."""

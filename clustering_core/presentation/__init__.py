@@ -1,0 +1,1 @@
+"""Figures, word clouds, exports and the report."""
