@@ -1,0 +1,135 @@
+"""The methods by name. Pages list them, so torch is imported only when one is run."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pkgutil import resolve_name
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from clustering_core.errors import InputError
+from clustering_core.methods import settings
+from clustering_core.methods.settings import Settings
+from clustering_core.methods.task import Depth, Fit, Task
+from clustering_core.request import Option
+
+ALL_KINDS = ("images", "texts", "table", "vectors")
+BOTH_DEPTHS: tuple[Depth, ...] = ("quick", "full")
+
+S = TypeVar("S", bound=Settings)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    """What a widget or a help text needs to know; the type is that of `default`."""
+
+    name: str
+    description: str
+    default: Option
+    choices: tuple[str, ...] = ()
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """One way to cluster."""
+
+    title: str
+    description: str
+    function: str
+    """"module:name" of its `Task -> Fit` function, within this package."""
+    kinds: tuple[str, ...] = ALL_KINDS
+    depths: tuple[Depth, ...] = BOTH_DEPTHS
+    settings: type[Settings] = Settings
+    basis: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By kind of data, the feature blocks to use instead of the default, without an interest."""
+
+    def options(self, depth: Depth = "quick") -> tuple[Setting, ...]:
+        """Every setting, with its default at that depth."""
+        defaults = read_settings(self.settings, depth, {})
+        return tuple(
+            Setting(
+                name=name,
+                description=schema["description"],
+                default=getattr(defaults, name),
+                choices=tuple(schema.get("enum", ())),
+                low=schema.get("minimum", schema.get("exclusiveMinimum")),
+                high=schema.get("maximum"),
+            )
+            for name, schema in TypeAdapter(self.settings).json_schema()["properties"].items()
+        )
+
+    def expected_seconds(
+        self, kind: str, count: int, depth: Depth, options: Mapping[str, Option], gpu: bool = False
+    ) -> float:
+        """A rough time for one fit of `count` items, without the encoding of its basis."""
+        return 1 + count * 1e-4
+
+
+METHODS: dict[str, Method] = {
+    "auto": Method(
+        title="Automatic",
+        description="Chooses features and algorithm by itself; the best first choice.",
+        function="auto:fit_auto",
+        depths=("quick",),
+    ),
+    "kmeans": Method(
+        title="k-means",
+        description="Plain k-means on the features: the baseline to compare with.",
+        function="baseline:fit_kmeans",
+        depths=("quick",),
+    ),
+    "cmclusts": Method(
+        title="CMClusts",
+        description="One clustering per interest, learnt from views that keep it and break it.",
+        function="cmclusts:fit_cmclusts",
+        settings=settings.CMClustsSettings,
+    ),
+}
+
+
+def read_settings(kind: type[S], depth: Depth, options: Mapping[str, Option]) -> S:
+    """The defaults of that depth with `options` laid over them. Values may be given as text."""
+    values: dict[str, Any] = {**(kind.PAPER if depth == "full" else {}), **options}
+    adapter = TypeAdapter(kind)
+    try:
+        return adapter.validate_python(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name, known = problem["loc"][0], adapter.json_schema()["properties"]
+        if name in known:
+            reason = problem["msg"].replace("Input", "it", 1)
+            raise InputError(
+                f"The setting {name} cannot be {values[str(name)]}: {reason}."
+            ) from None
+        offer = f"it has {', '.join(known)}" if known else "it has none"
+        raise InputError(f"This method has no setting {name!r}; {offer}.") from None
+
+
+def check_method(name: str, kind: str, depth: Depth, options: Mapping[str, Option]) -> Method:
+    """The method, if it can run like this on that kind of data. Instant."""
+    if name not in METHODS:
+        raise InputError(f"There is no method {name!r}; choose from {', '.join(METHODS)}.")
+    method = METHODS[name]
+    if kind not in method.kinds:
+        raise InputError(f"{method.title} works on {' and '.join(method.kinds)}, not on {kind}.")
+    if depth not in method.depths:
+        raise InputError(f"The method {name} has no {depth} depth.")
+    read_settings(method.settings, depth, options)
+    return method
+
+
+def fit_method(name: str, task: Task) -> Fit:
+    """Run a method. Only `auto` finds the number of groups itself; the others get an estimate."""
+    method = check_method(name, task.features.items.kind, task.depth, task.options)
+    if task.k is None and name != "auto":
+        task = replace(task, k=_estimated_count(task))
+    fit: Callable[[Task], Fit] = resolve_name(f"{__package__}.{method.function}")
+    return fit(task)
+
+
+def _estimated_count(task: Task) -> int:
+    from clustering_core.analysis.group_count import count_curves
+
+    return count_curves(task.space(), task.seed).recommended
