@@ -1,1 +1,1 @@
-"""Reading images, texts, tables and vectors into a Collection."""
+"""Reading pictures, texts, tables and vectors into a Collection."""

@@ -1,0 +1,46 @@
+"""Dates in the usual spellings. The order of day and month is never guessed."""
+
+import pandas as pd
+
+from clustering_core.data.source import Source
+from clustering_core.errors import InputError
+
+_TIME = r"([ T,]+(at )?\d{1,2}:\d\d.*)?"
+_YEAR_FIRST = rf"\d{{4}}([-/.]\d\d?[-/.]\d\d?|-\d\d){_TIME}"
+_YEAR_LAST = rf"\d\d?[-/.] ?\d\d?[-/.] ?(\d\d|\d{{4}}){_TIME}"
+_MONTH_NAME = r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d\d"
+_PARTS = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d+)"
+
+
+def read_dates(cells: pd.Series, source: Source) -> pd.Series:
+    """Times without a zone (UTC where the cell names one), and NaT for every other cell."""
+    cells = cells.str.replace(r"^(\d{4})[年년] ?(\d+)[月월] ?(\d+)[日일]", r"\1-\2-\3", regex=True)
+    values = _parse(cells.where(cells.str.fullmatch(_YEAR_FIRST)), "ISO8601")
+    year_last = cells.str.fullmatch(_YEAR_LAST)
+    if year_last.any():
+        order = r"\2/\1/\3" if _is_day_first(cells[year_last], source) else r"\1/\2/\3"
+        cells = cells.str.replace(_PARTS, order, regex=True)
+    spelt = year_last | cells.str.fullmatch(_YEAR_FIRST) | cells.str.contains(_MONTH_NAME)
+    return values.fillna(_parse(cells.where(spelt & values.isna()), "mixed"))
+
+
+def _parse(cells: pd.Series, spelling: str) -> pd.Series:
+    values = pd.to_datetime(cells, format=spelling, errors="coerce", utc=True)
+    # A cell without a year, such as "May 12", comes back in the year 1.
+    return values.dt.tz_localize(None).dt.as_unit("us").where(values.dt.year > 1000)
+
+
+def _is_day_first(cells: pd.Series, source: Source) -> bool:
+    if source.day_first is not None:
+        return source.day_first
+    parts = cells.drop_duplicates().str.extract(_PARTS).astype(int)
+    first, second = parts[0], parts[1]
+    if (first > 12).any() != (second > 12).any():
+        return bool((first > 12).any())
+    if (first == second).all() or cells.str.match(r"\d+\.").all():
+        return True  # No country writes the month first with full stops.
+    example = cells[(first != second).idxmax()]
+    raise InputError(
+        f'The date "{example}" in the column "{cells.name}" can be read in two ways; '
+        "set the day-first option."
+    )

@@ -1,0 +1,30 @@
+"""Collections that load by name. Importing this is instant; each is built when it is asked for."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from clustering_core.errors import InputError
+
+if TYPE_CHECKING:
+    from clustering_core.data.collection import Collection
+    from clustering_core.data.source import Source
+    from clustering_core.progress import Progress
+
+PREFIX = "demo:"
+
+DEMOS = {
+    "digits": "1,797 tiny pictures of handwritten digits",
+    "wine": "A table of 13 measurements on 178 wines from three cultivars",
+}
+"""Name to description. None of these needs a download."""
+
+
+def load_demo(source: Source, progress: Progress) -> Collection:
+    """The collection that `source.location`, such as "demo:shapes", names."""
+    from clustering_core.data.demos.bundled import BUILDERS
+
+    name = source.location.removeprefix(PREFIX)
+    if name in DEMOS:
+        return BUILDERS[name](source)
+    raise InputError(f'There is no demo "{name}"; choose from {", ".join(DEMOS)}.')

@@ -1,0 +1,119 @@
+"""A table of text as a collection: of texts where one column is prose, or else of rows."""
+
+import pandas as pd
+
+from clustering_core.data import limits
+from clustering_core.data.collection import (
+    Collection,
+    find_label_columns,
+    require_columns,
+    usable_rows,
+)
+from clustering_core.data.columns import read_column
+from clustering_core.data.grid import Sheet
+from clustering_core.data.items import Table, Texts
+from clustering_core.data.roles import choose_text_column, is_identifier
+from clustering_core.data.source import NO_TEXT, Source
+from clustering_core.data.wording import counted, listing
+from clustering_core.errors import InputError
+
+
+def table_collection(
+    name: str, sheet: Sheet, source: Source, like: Collection | None = None
+) -> Collection:
+    """With `like`, the columns get the roles and types that they have in that collection."""
+    rows = sheet.rows
+    labels = find_label_columns(rows, source)
+    require_columns(rows, source.ignore + source.keep)
+    free = [column for column in rows.columns if column not in labels + source.ignore]
+    if not free:
+        raise InputError(f"{name} has no column to group by besides labels and ignored ones.")
+    text_column = _text_column(rows[free], labels, source, like)
+    notes, remarks = dict(sheet.notes), list(sheet.remarks)
+    items: Texts | Table
+    if text_column is None:
+        reading = source.model_copy(update={"decimal": source.decimal or sheet.decimal})
+        frame = _typed_frame(rows[free].drop(index=list(notes)), reading, like, remarks)
+        notes |= dict.fromkeys(frame.index[frame.isna().all(axis=1)], "The row has no values.")
+        used = usable_rows(name, rows.index, notes)
+        items = Table(frame.loc[rows.index[used]].reset_index(drop=True))
+    else:
+        notes = text_notes(rows[text_column]) | notes
+        used = usable_rows(name, rows.index, notes)
+        items = Texts(tuple(rows[text_column].iloc[used].tolist()))
+        others = [column for column in free if column != text_column]
+        if others and source.text_column is None:
+            remarks.append(f'Took the column "{text_column}" as the text to group.')
+        remarks += _doubts(rows[others], source)
+    return Collection(name, source, rows, notes, items, used, labels, text_column, tuple(remarks))
+
+
+def text_notes(texts: pd.Series) -> dict[str, str]:
+    """Id to reason for the texts that cannot be used."""
+    blank = texts.index[texts.str.strip().str.strip("\u200b\ufeff") == ""]
+    long = texts.index[texts.str.len() > limits.TEXT.most]
+    too_long = f"The text is over the limit of {limits.TEXT}."
+    return dict.fromkeys(blank, "The text is blank.") | dict.fromkeys(long, too_long)
+
+
+def _text_column(
+    free: pd.DataFrame, labels: tuple[str, ...], source: Source, like: Collection | None
+) -> str | None:
+    chosen = source.text_column
+    if chosen is None and like is not None:
+        if like.kind == "table":
+            return None
+        if like.text_column in free.columns:
+            return like.text_column
+    if chosen is None:
+        return choose_text_column(free)
+    if chosen == NO_TEXT and chosen not in free.columns:
+        return None
+    if chosen in labels + source.ignore:
+        raise InputError(f'The column "{chosen}" cannot be both the text and a label or ignored.')
+    require_columns(free, [chosen])
+    return chosen
+
+
+def _typed_frame(
+    rows: pd.DataFrame, source: Source, like: Collection | None, remarks: list[str]
+) -> pd.DataFrame:
+    """The columns that describe the rows, typed. Adds to `remarks` what was left out."""
+    kinds: dict[str, str | None] = dict.fromkeys(rows.columns)
+    if like is not None and isinstance(like.items, Table):
+        kinds = {name: dtype.kind for name, dtype in like.items.frame.dtypes.items()}
+        require_columns(rows, kinds)
+    kept, identifiers, empty = {}, [], []
+    for name, kind in kinds.items():
+        column = read_column(rows[name], source, kind)
+        if kind is None and column.values.isna().all():
+            empty.append(name)
+        elif not (kind or name in source.keep) and is_identifier(name, rows[name], column.values):
+            identifiers.append(name)
+        else:
+            kept[name] = column.values
+            if len(column.misfits):
+                remarks.append(
+                    f'Took {counted(len(column.misfits), "cell")} of the column "{name}" as '
+                    f"missing: {listing(column.misfits.unique(), 3)}."
+                )
+    for names, what in ((identifiers, "identifier"), (empty, "empty")):
+        if names:
+            remarks.append(f"Left out the {what} column{'s' * (len(names) > 1)} {listing(names)}.")
+    if not kept and len(rows):
+        raise InputError(
+            "The table has no text column, and its other columns are identifiers or empty; "
+            "set the text-column option to group one of them as text."
+        )
+    return pd.DataFrame(kept, index=rows.index)
+
+
+def _doubts(rows: pd.DataFrame, source: Source) -> list[str]:
+    """An unclear spelling beside the texts does not change the groups, so it is only a remark."""
+    doubts = []
+    for name in rows.columns:
+        try:
+            read_column(rows[name], source)
+        except InputError as error:
+            doubts.append(str(error))
+    return doubts

@@ -1,0 +1,134 @@
+"""The one way in: from a path, a demo's name or a Python object to a Collection."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import ValidationError
+
+from clustering_core.data import limits, pictures
+from clustering_core.data.collection import Collection
+from clustering_core.data.demos import PREFIX, load_demo
+from clustering_core.data.file_labels import is_label_file
+from clustering_core.data.files import File, archive_files, folder_files, on_disk
+from clustering_core.data.from_arrays import array_collection, read_array
+from clustering_core.data.from_files import TEXT_SUFFIXES, files_collection
+from clustering_core.data.from_table import table_collection
+from clustering_core.data.grid import Sheet
+from clustering_core.data.source import Source
+from clustering_core.data.tables import LINE_END, READERS, frame_sheet, read_sheet, read_text
+from clustering_core.data.wording import listing
+from clustering_core.errors import InputError
+from clustering_core.progress import SILENT, Progress
+
+Loadable = str | Path | Source | pd.DataFrame | pd.Series | np.ndarray | Sequence[str]
+
+_WHOLE_COLLECTIONS = frozenset({*READERS, ".npy", ".zip"})
+SUFFIXES = _WHOLE_COLLECTIONS | TEXT_SUFFIXES | pictures.SUFFIXES
+"""Every file ending that `load` knows, in lower case with its dot."""
+
+
+def load(
+    data: Loadable, *, like: Collection | None = None, progress: Progress = SILENT, **options: Any
+) -> Collection:
+    """Read a folder, a file, `demo:NAME`, a DataFrame, a list of texts or an array.
+
+    `options` are the fields of `Source`. With `like`, a table's columns get the roles and types
+    that they have in that collection, as new items for an earlier grouping need.
+    """
+    source = _source(data, options)
+    if not isinstance(data, str | Path | Source):
+        return _from_object(data, source, like)
+    if source.location.startswith(PREFIX):
+        return load_demo(source, progress)
+    path = Path(source.location)
+    try:
+        if path.is_dir():
+            return _from_files(path.name, folder_files(path), source, like, progress)
+        if path.is_file():
+            return _from_file(on_disk(path), source, like, progress)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read ({error.strerror or error}).") from None
+    raise InputError(f"There is no file or folder {path}.")
+
+
+def _source(data: Loadable, options: dict[str, Any]) -> Source:
+    """With an absolute path, so that the source can be loaded again from any folder."""
+    fields = (data.model_dump() if isinstance(data, Source) else {}) | options
+    if isinstance(data, str | Path | Source):
+        location = data.location if isinstance(data, Source) else str(data)
+        if not location:
+            raise InputError("Name a file, a folder or a demo to load.")
+        is_demo = location.startswith(PREFIX)
+        fields["location"] = location if is_demo else str(Path(location).expanduser().absolute())
+    try:
+        return Source(**fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(f"The option {first['loc'][0]} is not valid: {first['msg']}.") from None
+
+
+def _from_object(data: Any, source: Source, like: Collection | None) -> Collection:
+    if isinstance(data, pd.DataFrame):
+        return table_collection("table", frame_sheet(data, "The table"), source, like)
+    if isinstance(data, np.ndarray) and data.dtype.kind not in "OUT":
+        return array_collection("vectors", data, source)
+    values = list(data)
+    if any(isinstance(value, list | tuple | np.ndarray) for value in values):
+        return _from_object(pd.DataFrame(values), source, like)
+    return table_collection("texts", _text_sheet(values, "The list"), source)
+
+
+def _from_file(
+    file: File, source: Source, like: Collection | None, progress: Progress
+) -> Collection:
+    name = file.name.rpartition("/")[2]
+    if file.suffix == ".zip":
+        return _from_files(name, archive_files(file), source, like, progress)
+    if file.suffix == ".npy":
+        return array_collection(name, read_array(file), source)
+    if file.suffix in READERS:
+        return table_collection(name, read_sheet(file, source), source, like)
+    if file.suffix in TEXT_SUFFIXES:
+        text, remarks = read_text(file, source)
+        limits.ITEMS.check(max(text.count("\n"), text.count("\r")), name)
+        lines = LINE_END.split(text.rstrip("\r\n"))
+        return table_collection(name, Sheet(_text_sheet(lines, name).rows, {}, remarks), source)
+    if file.suffix in pictures.SUFFIXES:
+        return files_collection(name, [file], source, progress)
+    raise InputError(
+        f"{name} is not a kind of file that can be read; use a folder or ZIP of pictures or text "
+        "files, a CSV, TSV, XLSX, JSONL or Parquet table, a .txt or a .npy."
+    )
+
+
+def _from_files(
+    name: str, files: list[File], source: Source, like: Collection | None, progress: Progress
+) -> Collection:
+    """A folder or ZIP holds either one file per item, or one file with all the items."""
+    if not files:
+        raise InputError(f"{name} holds no files.")
+    wholes = [file for file in files if file.suffix in _WHOLE_COLLECTIONS]
+    singles = [file for file in files if file.suffix not in _WHOLE_COLLECTIONS]
+    if any(file.path is None and file.suffix == ".zip" for file in files) and not singles:
+        raise InputError(f"{name} holds another ZIP; unpack it first.")
+    if len(files) == 1 and files[0].suffix in _WHOLE_COLLECTIONS | TEXT_SUFFIXES:
+        return _from_file(files[0], source, like, progress)
+    singles = [file for file in singles if not _is_paperwork(file)]
+    if singles or not wholes:
+        return files_collection(name, files, source, progress)
+    if len(wholes) > 1:
+        wholes = [file for file in wholes if not is_label_file(file)] or wholes
+    if len(wholes) > 1:
+        raise InputError(f"{name} holds {listing(f.name for f in wholes)}; load one at a time.")
+    return _from_file(wholes[0], source, like, progress)
+
+
+def _is_paperwork(file: File) -> bool:
+    return file.name.rpartition("/")[2].lower().startswith(("readme", "license", "licence"))
+
+
+def _text_sheet(texts: list[Any], name: str) -> Sheet:
+    return frame_sheet(pd.DataFrame({"text": pd.Series(texts, dtype=object)}), name)
