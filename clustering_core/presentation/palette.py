@@ -1,0 +1,60 @@
+"""One colour per group: the same in every view, and in the light and the dark theme."""
+
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from clustering_core.arrays import Floats
+
+ASIDE_COLOUR = "#9aa0aa"
+"""For items that were set aside, and for missing values."""
+
+RAMP = ("#4b3f9e", "#3a6fb8", "#2a9db0", "#55bf86", "#d8c13a")
+"""Colours for numbers, from low to high. Lightness rises with the value."""
+
+_FIRST = ("#3d7eea", "#f0922b", "#19a591", "#cf3f52", "#b896f5", "#7a4fb0", "#6ccbe0", "#8a6420")
+_MOST = 256
+
+# Full protanopia and deuteranopia in linear RGB: Machado, Oliveira and Fernandes 2009.
+_VISIONS = np.array(
+    [
+        np.eye(3),
+        [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+        [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    ]
+)
+# The two steps from linear RGB to Oklab, in which distance follows perceived difference.
+_CONES = np.array([[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]])
+_OKLAB = np.array([[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]])
+
+
+def group_colours(k: int) -> list[str]:
+    """The colours of groups 0..k-1. A group's colour does not depend on `k`."""
+    colours = _palette()
+    return [colours[group % len(colours)] for group in range(k)]
+
+
+def appearance(colours: list[str]) -> Floats:
+    """(3, colours, 3): Oklab coordinates with full colour vision, protanopia and deuteranopia."""
+    encoded = np.array([list(bytes.fromhex(colour[1:])) for colour in colours]) / 255
+    linear = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+    seen = np.clip(linear @ _VISIONS.transpose(0, 2, 1), 0, 1)
+    return np.cbrt(seen @ _CONES.T) @ _OKLAB.T
+
+
+@cache
+def _palette() -> tuple[str, ...]:
+    """Extend the first colours, each time by the one least like the others in any vision."""
+    grid = ("#" + bytes(rgb).hex() for rgb in product(range(24, 250, 16), repeat=3))
+    colours = [ASIDE_COLOUR, *_FIRST, *grid]
+    looks = appearance(colours)
+    lightness, chroma = looks[0, :, 0], np.linalg.norm(looks[0, :, 1:], axis=1)
+    suits_both_themes = (lightness > 0.5) & (lightness < 0.82) & (chroma > 0.07) & (chroma < 0.19)
+    gaps = np.where(suits_both_themes, np.inf, -1.0)
+    chosen = []
+    for position in range(_MOST + 1):
+        pick = position if position <= len(_FIRST) else int(gaps.argmax())
+        chosen.append(colours[pick])
+        gaps = np.minimum(gaps, np.linalg.norm(looks - looks[:, [pick]], axis=2).min(axis=0))
+    return tuple(chosen[1:])

@@ -1,0 +1,112 @@
+"""Plotly figures of how a grouping came about: losses, the number of groups, the ensemble."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from clustering_core.arrays import TINY, Floats, Ints
+from clustering_core.presentation.charts import (
+    ACCENT,
+    HIDDEN_AXIS,
+    SHADES,
+    chart,
+    literal,
+    named_axis,
+)
+from clustering_core.presentation.palette import ASIDE_COLOUR, group_colours
+
+if TYPE_CHECKING:
+    from clustering_core.analysis.group_count import Curves
+
+
+def loss_curves(
+    terms: Mapping[str, tuple[ArrayLike, ArrayLike]], title: str = "", unit: str = "Epoch"
+) -> go.Figure:
+    """One line per loss term or score, each given as (steps, values)."""
+    traces = [
+        go.Scatter(
+            x=steps,
+            y=values,
+            name=literal(name),
+            mode="lines" if np.size(steps) > 1 else "markers",
+            line_color=colour,
+        )
+        for (name, (steps, values)), colour in zip(
+            terms.items(), group_colours(len(terms)), strict=True
+        )
+    ]
+    return chart(traces, title, xaxis={"title": unit}, showlegend=True, height=300)
+
+
+def count_curves(curves: Curves) -> go.Figure:
+    """The elbow and silhouette curves by number of groups, with the recommendation marked."""
+    spread = np.asarray(curves.inertia) / max(np.max(curves.inertia, initial=0), TINY)
+    lines = {
+        "Spread left inside groups (look for the elbow)": (curves.ks, spread),
+        "Silhouette (higher is better)": (curves.ks, curves.silhouette),
+    }
+    figure = loss_curves(lines, unit="Number of groups").update_traces(mode="lines+markers")
+    figure.add_scatter(
+        x=[curves.recommended] * 2,
+        y=[0, 1],
+        name=f"Recommended: {curves.recommended}",
+        mode="lines",
+        line={"color": ASIDE_COLOUR, "dash": "dash"},
+    )
+    return figure.update_layout(height=340, legend={"orientation": "h", "y": 1.15})
+
+
+def snapshots(maps: Sequence[Floats], epochs: Sequence[int], labels: Ints) -> go.Figure:
+    """Maps of the same items at several moments of training, coloured by their final group."""
+    colours = np.take([*group_colours(labels.max() + 1), ASIDE_COLOUR], labels)
+    traces = []
+    for place, xy in enumerate(maps):
+        centred = xy - (xy.min(axis=0) + xy.max(axis=0)) / 2
+        x, y = (0.44 * centred / max(np.abs(centred).max(), TINY)).T
+        marker = {"color": colours, "size": 3}
+        traces.append(go.Scatter(x=x + place, y=y, mode="markers", marker=marker, hoverinfo="skip"))
+    return chart(
+        traces,
+        xaxis=named_axis("", [f"Epoch {epoch}" for epoch in epochs]),
+        yaxis={**HIDDEN_AXIS, "scaleanchor": "x"},
+        showlegend=False,
+        height=300,
+    )
+
+
+def agreement(nmi: Floats) -> go.Figure:
+    """The (members, members) heat map of how far an ensemble's members agree."""
+    members = [str(member + 1) for member in range(len(nmi))]
+    shading = go.Heatmap(
+        z=nmi,
+        colorscale=SHADES,
+        colorbar_title="NMI",
+        hovertemplate="NMI %{z:.2f}<extra></extra>",
+    )
+    axis = named_axis("Member", members)
+    return chart([shading], xaxis=axis, yaxis={**axis, "autorange": "reversed"}, height=420)
+
+
+def quality_diversity(quality: Floats, diversity: Floats, chosen: Ints) -> go.Figure:
+    """Every member of an ensemble's pool, with those at the positions `chosen` marked."""
+    kinds = (
+        ("Chosen", np.asarray(chosen), ACCENT),
+        ("Not chosen", np.setdiff1d(np.arange(len(quality)), chosen), ASIDE_COLOUR),
+    )
+    traces = [
+        go.Scatter(
+            x=diversity[members],
+            y=quality[members],
+            name=name,
+            mode="markers",
+            marker={"color": colour, "size": 10},
+            hovertext=[f"Member {member + 1}" for member in members],
+        )
+        for name, members, colour in kinds
+    ]
+    return chart(traces, xaxis={"title": "Diversity"}, yaxis={"title": "Quality"}, height=420)

@@ -1,0 +1,62 @@
+"""Word clouds in which each word is drawn with a font that has its script."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw, ImageFont
+
+from clustering_core.arrays import Floats
+from clustering_core.presentation.fonts import font_for
+
+WIDTH, HEIGHT = 800, 440
+LARGEST, SMALLEST = 104, 24
+MARGIN = 5
+
+
+def word_cloud(weights: Mapping[str, float], colour: str) -> Image.Image | None:
+    """A transparent picture with the heaviest words largest and in the middle.
+
+    Words that find no room or no installed font are left out; None if that leaves nothing.
+    """
+    cloud = Image.new("RGBA", (WIDTH, HEIGHT), (*ImageColor.getrgb(colour), 0))
+    ink = Image.new("L", cloud.size)
+    pen = ImageDraw.Draw(ink)
+    spiral = _spiral()
+    taken = np.empty((0, 4))
+    heaviest = max(weights.values(), default=1)
+    for rank, word in enumerate(sorted(weights, key=lambda word: -weights[word])):
+        if (entry := font_for(word)) is None:
+            continue
+        # Rank counts too, so that many words of equal weight still fit.
+        emphasis = (weights[word] / heaviest) ** 0.5 / (1 + rank / 12)
+        size = SMALLEST + (LARGEST - SMALLEST) * emphasis
+        font = ImageFont.truetype(entry.fname, size)
+        font = font.font_variant(size=size * min(1, 0.8 * WIDTH / max(font.getlength(word), 1)))
+        left, top, right, bottom = font.getbbox(word)
+        half = np.array([right - left, bottom - top]) / 2 + MARGIN
+        if (centre := _first_free(spiral, half, taken)) is None:
+            continue
+        taken = np.vstack([taken, [*centre, *half]])
+        corner = (centre[0] - (left + right) / 2, centre[1] - (top + bottom) / 2)
+        pen.text(corner, word, font=font, fill=round(205 + 50 * emphasis))
+    cloud.putalpha(ink)
+    return cloud if len(taken) else None
+
+
+def _spiral(count: int = 4000) -> Floats:
+    """Evenly spread spots, from the middle outwards."""
+    step = np.arange(count)
+    radius, angle = 0.55 * np.sqrt(step / count), step * np.pi * (3 - 5**0.5)
+    return (0.5 + radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])) * (
+        WIDTH,
+        HEIGHT,
+    )
+
+
+def _first_free(spots: Floats, half: Floats, taken: Floats) -> Floats | None:
+    """The first spot at which a box fits, among boxes given as (x, y, half width, half height)."""
+    spots = spots[((spots >= half) & (spots + half <= (WIDTH, HEIGHT))).all(axis=1)]
+    for x, y, across, down in taken:
+        beside = np.abs(spots[:, 0] - x) >= across + half[0]
+        spots = spots[beside | (np.abs(spots[:, 1] - y) >= down + half[1])]
+    return spots[0] if len(spots) else None
