@@ -1,0 +1,70 @@
+"""Running a network over many items, through the cache, while the next batch is prepared."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from clustering_core.arrays import Floats
+from clustering_core.encoding import backends, cache
+from clustering_core.encoding.backends import Batch
+from clustering_core.encoding.models import Network
+from clustering_core.progress import Progress
+
+Encoded = Iterator[tuple[Sequence[int], list[Floats]]]
+"""Positions of items, and each of the network's outputs for them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """Items to encode, each known by its content hash."""
+
+    network: Network
+    keys: Sequence[str]
+    stage: str
+    variant: str = ""
+    """Whatever else changes the result, such as an augmentation."""
+
+    def encoding(self, output: str, progress: Progress) -> str:
+        """The name under which the cache holds this output."""
+        return f"{backends.identity(self.network, progress)} {output} {self.variant}"
+
+
+def through_cache(
+    job: Job, output: str, compute: Callable[[list[int]], Encoded], progress: Progress
+) -> Floats:
+    """One output for every item, (items, width). Only distinct, unseen items reach `compute`.
+
+    Each batch is stored as it arrives, so an interrupted run loses no work.
+    """
+    encodings = {name: job.encoding(name, progress) for name in job.network.outputs}
+    position = {key: at for at, key in enumerate(job.keys)}
+    found = cache.read(encodings[output], list(position))
+    if missing := [at for key, at in position.items() if key not in found]:
+        batches = compute(missing)
+        first = next(batches)  # Loading the model may be a stage of its own.
+        progress.stage(job.stage, len(missing))
+        for positions, outputs in chain([first], batches):
+            keys = [job.keys[at] for at in positions]
+            for name, vectors in zip(job.network.outputs, outputs, strict=True):
+                cache.write(encodings[name], keys, vectors)
+                if name == output:
+                    found.update(zip(keys, vectors.astype(cache.STORED), strict=True))
+            progress.advance(len(keys))
+    return np.array([found[key] for key in job.keys], np.float32)
+
+
+def infer(network: Network, batches: Iterator[Batch], progress: Progress) -> Iterator[list[Floats]]:
+    """The outputs for each batch. The next batch is made in a thread meanwhile."""
+    with ThreadPoolExecutor(1) as pool:
+        run, told = None, ""
+        batch = next(batches, None)
+        while batch is not None:
+            upcoming = pool.submit(next, batches, None)
+            run = run or backends.runner(network, batch, progress)
+            yield run(batch)
+            if run.description != told:
+                progress.device(told := run.description)
+            batch = upcoming.result()

@@ -1,0 +1,97 @@
+"""The features of a collection's items, by the name of the block."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clustering_core.arrays import TINY, Floats, Ints, unit_rows
+from clustering_core.augmentations.registry import Recipe
+from clustering_core.data.items import Images, Items, Table, Texts
+from clustering_core.encoding import wording
+from clustering_core.encoding.descriptors import DESCRIPTORS, describe_pictures
+from clustering_core.encoding.pictures import View, encode_pictures
+from clustering_core.encoding.sentences import encode_texts, sentence_network
+from clustering_core.encoding.tabular import encode_table
+from clustering_core.progress import SILENT, Progress
+
+DEFAULT_BLOCKS = {
+    "images": ("objects",),
+    "texts": ("meaning",),
+    "table": ("columns",),
+    "vectors": ("vectors",),
+}
+_WORDING = {"terms": wording.terms, "style": wording.style, "spelling": wording.spelling}
+
+
+class Features:
+    """Computes each block once. Blocks from pretrained networks are also cached on disk."""
+
+    def __init__(self, items: Items, progress: Progress = SILENT) -> None:
+        self.items = items
+        self.progress = progress
+        self.default: tuple[str, ...] = DEFAULT_BLOCKS[items.kind]
+        self._blocks: dict[str, Floats] = {}
+
+    def block(self, name: str) -> Floats:
+        """(items, width). Rows from pretrained networks have unit length."""
+        if name not in self._blocks:
+            self._blocks[name] = self._compute(name)
+        return self._blocks[name]
+
+    def get(self, names: Sequence[str]) -> Floats:
+        """The blocks side by side, each centred and scaled to a mean squared length of one."""
+        return self._joined(names, [self.block(name) for name in names])
+
+    def view(self, names: Sequence[str], recipe: Recipe, rows: Ints, draw: int = 0) -> Floats:
+        """Augmented copies of the rows, in the coordinates of `get`."""
+        return self._joined(names, [self._altered(n, View(recipe, draw), rows) for n in names])
+
+    def _compute(self, name: str) -> Floats:
+        items = self.items
+        if isinstance(items, Images):
+            return self._of_pictures(items, name, None)
+        if isinstance(items, Texts):
+            if name in _WORDING:
+                self.progress.stage("Counting words")
+                return _WORDING[name](items.texts)
+            return encode_texts(items, sentence_network(items), self.progress)
+        return encode_table(items.frame)[0] if isinstance(items, Table) else items.values
+
+    def _altered(self, name: str, view: View, rows: Ints) -> Floats:
+        items = self.items
+        if isinstance(items, Images):
+            return self._of_pictures(items.take(rows), name, view)
+        if not isinstance(items, Texts):
+            from clustering_core.augmentations.tables import augment_rows
+
+            rng = np.random.default_rng(view.draw)
+            return augment_rows(self.block(name)[rows], view.recipe, rng)
+        from clustering_core.augmentations.texts import augment_texts
+
+        originals = items.take(rows)
+        altered = tuple(
+            augment_texts(originals.texts, view.recipe, np.random.default_rng(view.draw))
+        )
+        if name in _WORDING:
+            # These blocks are fitted to the collection, so a linear map brings the copies back.
+            joint = _WORDING[name](items.texts + altered)
+            back = np.linalg.lstsq(joint[: len(items)], self.block(name))[0]
+            return joint[len(items) :] @ back
+        return encode_texts(Texts(altered), sentence_network(items), self.progress, originals)
+
+    def _of_pictures(self, images: Images, name: str, view: View | None) -> Floats:
+        if name in DESCRIPTORS:
+            return describe_pictures(images, name, view, self.progress)
+        return unit_rows(encode_pictures(images, name, view, self.progress))
+
+    def _joined(self, names: Sequence[str], blocks: list[Floats]) -> Floats:
+        scaled = []
+        for name, values in zip(names, blocks, strict=True):
+            own = self.block(name)
+            mean = own.mean(axis=0, dtype=np.float64).astype(np.float32)
+            centred = values - mean
+            whole = centred if values is own else own - mean
+            spread = np.sqrt(np.einsum("ij,ij->i", whole, whole).mean(dtype=np.float64))
+            centred /= max(spread, TINY)
+            scaled.append(centred)
+        return scaled[0] if len(scaled) == 1 else np.hstack(scaled)

@@ -1,0 +1,74 @@
+"""The pretrained models, and the networks that are cut from them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model on the Hugging Face hub. Weights are safetensors; no remote code is run."""
+
+    name: str
+    megabytes: int
+    extra_files: tuple[str, ...] = ()
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """Every file that loading needs, the weights last."""
+        return ("config.json", *self.extra_files, "model.safetensors")
+
+
+_TOKENIZER = ("tokenizer.json", "tokenizer_config.json")
+_SENTENCE = (*_TOKENIZER, "modules.json", "sentence_bert_config.json", "1_Pooling/config.json")
+
+DINO_SMALL = Model("facebook/dinov2-small", 88)
+DINO_BASE = Model("facebook/dinov2-base", 346)
+SIGLIP = Model("google/siglip2-base-patch16-224", 1535, _TOKENIZER)
+MINILM = Model("sentence-transformers/all-MiniLM-L6-v2", 91, _SENTENCE)
+MULTILINGUAL = Model("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 480, _SENTENCE)
+NLI = Model("cross-encoder/nli-deberta-v3-xsmall", 292, _TOKENIZER)
+
+MODELS = {m.name: m for m in (DINO_SMALL, DINO_BASE, SIGLIP, MINILM, MULTILINGUAL, NLI)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Network:
+    """One way to run a model."""
+
+    model: Model
+    module: str
+    """The class in `modules.py` that wraps it."""
+    size: int
+    """The side of a picture in pixels, or the most tokens of one piece of text."""
+    outputs: tuple[str, ...]
+    per_second: float
+    """Items a second on two CPU cores, for the expected wait."""
+
+
+_DINO_OUTPUTS = ("objects", "parts", "layout", "surface", "surround")
+
+SMALL_VISION = Network(
+    model=DINO_SMALL, module="DinoLayers", size=224, outputs=_DINO_OUTPUTS, per_second=60
+)
+LARGE_VISION = Network(
+    model=DINO_BASE, module="DinoClass", size=224, outputs=("objects_large",), per_second=17
+)
+CAPTIONS = Network(
+    model=SIGLIP, module="SiglipPictures", size=224, outputs=("captions",), per_second=22
+)
+GLANCE = Network(
+    model=SIGLIP, module="SiglipPictures", size=96, outputs=("glance",), per_second=110
+)
+CAPTION_PHRASES = Network(
+    model=SIGLIP, module="SiglipPhrases", size=64, outputs=("phrases",), per_second=65
+)
+ENGLISH = Network(model=MINILM, module="Sentences", size=256, outputs=("meaning",), per_second=1200)
+ANY_LANGUAGE = Network(
+    model=MULTILINGUAL, module="Sentences", size=128, outputs=("meaning",), per_second=600
+)
+ENTAILMENT = Network(model=NLI, module="Entailment", size=256, outputs=("logits",), per_second=200)
+
+PICTURE_NETWORKS = {
+    block: network
+    for network in (SMALL_VISION, LARGE_VISION, CAPTIONS, GLANCE)
+    for block in network.outputs
+}
