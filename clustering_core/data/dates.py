@@ -8,7 +8,7 @@ from clustering_core.errors import InputError
 _TIME = r"([ T,]+(at )?\d{1,2}:\d\d.*)?"
 _YEAR_FIRST = rf"\d{{4}}([-/.]\d\d?[-/.]\d\d?|-\d\d){_TIME}"
 _YEAR_LAST = rf"\d\d?[-/.] ?\d\d?[-/.] ?(\d\d|\d{{4}}){_TIME}"
-_MONTH_NAME = r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d\d"
+_MONTH_NAME = r"(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d\d"
 _PARTS = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d+)"
 
 

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pandas as pd
-from PIL import Image
 
 from clustering_core.data import limits, pictures
 from clustering_core.data.collection import Collection, find_label_columns, usable_rows
@@ -42,9 +41,7 @@ def files_collection(
         notes |= text_notes(pd.Series(contents, dtype="str"))
     used = usable_rows(name, ids, notes)
     values = tuple(contents[files[i].name] for i in used)
-    items = (
-        Texts(values) if as_texts else Images(tuple(partial(_open, files[i]) for i in used), values)
-    )
+    items = Texts(values) if as_texts else Images(tuple(files[i] for i in used), values)
 
     folders = folder_columns(ids, ids[used])
     rows = listed.join(folders.drop(columns=listed.columns, errors="ignore"))
@@ -98,7 +95,3 @@ def _read_text(file: File, encoding: str | None) -> str:
     if file.suffix not in TEXT_SUFFIXES:
         raise InputError("This is not a text file.")
     return decode_text(file.read(limits.ITEM_FILE), encoding, "The file")[0]
-
-
-def _open(file: File, side: int) -> Image.Image:
-    return pictures.decode_picture(file.read(limits.ITEM_FILE, file.name), side)

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+import io
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from clustering_core.arrays import Floats, Ints
+from clustering_core.data import limits
+from clustering_core.data.files import File
+from clustering_core.data.pictures import decode_picture, shrink
 from clustering_core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
-    from PIL import Image
 
 Kind = Literal["images", "texts", "table", "vectors"]
 Rows = Ints | Sequence[int]
@@ -33,30 +37,40 @@ class Images:
     """Pictures that are decoded on demand."""
 
     kind: ClassVar[Kind] = "images"
-    openers: tuple[Callable[[int], Image.Image], ...]
+    pictures: tuple[File | NDArray[np.uint8], ...]
     keys: tuple[str, ...]
 
     @classmethod
     def from_pixels(cls, pixels: Sequence[NDArray[np.uint8]] | NDArray[np.uint8]) -> Self:
         """Pictures from 8-bit arrays, each (height, width) or (height, width, 3)."""
-        return cls(
-            tuple(partial(_open_pixels, one) for one in pixels),
-            tuple(content_key(str(one.shape).encode() + one.tobytes()) for one in pixels),
-        )
+        keys = (content_key(str(one.shape).encode() + one.tobytes()) for one in pixels)
+        return cls(tuple(pixels), tuple(keys))
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def open(self, i: int, side: int) -> Image.Image:
         """Picture i in RGB, reduced as far as keeps its short side >= `side`. Thread-safe."""
-        return self.openers[i](side)
+        picture = self.pictures[i]
+        if isinstance(picture, File):
+            return decode_picture(self.read_bytes(i), side)
+        return shrink(Image.fromarray(picture), side).convert("RGB")
+
+    def read_bytes(self, i: int) -> bytes:
+        """Picture i's own file, or a PNG where it has none."""
+        picture = self.pictures[i]
+        if isinstance(picture, File):
+            return picture.read(limits.ITEM_FILE, picture.name)
+        png = io.BytesIO()
+        Image.fromarray(picture).save(png, "PNG")
+        return png.getvalue()
 
     def take(self, rows: Rows) -> Self:
-        return type(self)(tuple(self.openers[i] for i in rows), tuple(self.keys[i] for i in rows))
+        return type(self)(tuple(self.pictures[i] for i in rows), tuple(self.keys[i] for i in rows))
 
     def joined(self, other: Items) -> Self:
         more = _of_same_kind(self, other)
-        return type(self)(self.openers + more.openers, self.keys + more.keys)
+        return type(self)(self.pictures + more.pictures, self.keys + more.keys)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -152,11 +166,3 @@ def _of_same_kind(items: _Same, other: Items) -> _Same:
     if not isinstance(other, type(items)):
         raise InputError(f"The new data is of another kind: {other.kind} instead of {items.kind}.")
     return other
-
-
-def _open_pixels(pixels: NDArray[np.uint8], side: int) -> Image.Image:
-    from PIL import Image
-
-    from clustering_core.data.pictures import shrink
-
-    return shrink(Image.fromarray(pixels), side).convert("RGB")

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 PREFIX = "demo:"
 
 DEMOS = {
+    "shapes": "360 drawn objects that vary independently in colour, shape and pose",
+    "tickets": "600 synthetic support messages that vary independently in topic and mood",
     "digits": "1,797 tiny pictures of handwritten digits",
     "wine": "A table of 13 measurements on 178 wines from three cultivars",
 }

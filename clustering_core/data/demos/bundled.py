@@ -5,10 +5,20 @@ from collections.abc import Callable
 import numpy as np
 
 from clustering_core.data.collection import Collection
+from clustering_core.data.demos.shapes import draw_shapes
+from clustering_core.data.demos.tickets import write_tickets
 from clustering_core.data.from_arrays import pixel_collection
 from clustering_core.data.from_table import table_collection
 from clustering_core.data.source import Source
 from clustering_core.data.tables import frame_sheet
+
+
+def _shapes(source: Source) -> Collection:
+    return pixel_collection("shapes", *draw_shapes(), source)
+
+
+def _tickets(source: Source) -> Collection:
+    return table_collection("tickets", frame_sheet(write_tickets(), "tickets"), source)
 
 
 def _digits(source: Source) -> Collection:
@@ -29,4 +39,9 @@ def _wine(source: Source) -> Collection:
     return table_collection("wine", frame_sheet(frame, "wine"), source)
 
 
-BUILDERS: dict[str, Callable[[Source], Collection]] = {"digits": _digits, "wine": _wine}
+BUILDERS: dict[str, Callable[[Source], Collection]] = {
+    "shapes": _shapes,
+    "tickets": _tickets,
+    "digits": _digits,
+    "wine": _wine,
+}
