@@ -1,0 +1,15 @@
+"""The entry point of `regroup app` and `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from clustering_core.server.guard import Guard
+from clustering_core.server.serving import access, lifespan
+
+app = st.App(
+    Path(__file__).parent / "pages" / "main.py",
+    middleware=[Middleware(Guard, access=access)],
+    lifespan=lifespan,
+)

@@ -1,0 +1,56 @@
+"""Writing files so that a reader, or a crash, never finds half of one."""
+
+import errno
+import os
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from clustering_core.errors import InputError
+
+
+def new_id() -> str:
+    """Short enough to type, and safe in file names and URLs."""
+    return secrets.token_hex(4)
+
+
+@contextmanager
+def explaining_full_disk() -> Iterator[None]:
+    """Turn a full disk, whether a file or the database met it, into a plain sentence."""
+    sentence = "The disk is full: free some space and try again (finished work is intact)."
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise InputError(sentence) from error
+        raise
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
+            raise InputError(sentence) from error
+        raise
+
+
+def write_whole(path: Path, content: bytes | memoryview) -> None:
+    """Replace `path` only once all of `content` is on the disk."""
+    partial = path.with_name(f".{new_id()}.partial")
+    try:
+        with explaining_full_disk(), partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def folder_size(folder: Path) -> int:
+    """The bytes in all files below `folder`, which other processes may be changing."""
+    total = 0
+    for path in folder.rglob("*"):
+        try:
+            total += path.stat().st_size if path.is_file() else 0
+        except FileNotFoundError:
+            continue
+    return total
