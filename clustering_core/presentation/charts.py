@@ -6,6 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from clustering_core.presentation.captions import shortened
 from clustering_core.presentation.palette import group_colours
 
 ACCENT = group_colours(1)[0]
@@ -16,8 +17,8 @@ HIDDEN_AXIS = {"visible": False}
 
 def literal(text: str, most: int = 40) -> str:
     """Text cut to `most` characters, in which Plotly finds no tag, formula or placeholder."""
-    short = text if len(text) <= most else text[: most - 1] + "…"
-    return html.escape(short, quote=False).replace("$", "&#36;").replace("%", "&#37;")
+    escaped = html.escape(shortened(text, most), quote=False)
+    return escaped.replace("$", "&#36;").replace("%", "&#37;")
 
 
 def named_axis(title: str, names: Sequence[str]) -> dict[str, Any]:

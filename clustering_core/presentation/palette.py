@@ -10,9 +10,7 @@ from clustering_core.arrays import Floats
 ASIDE_COLOUR = "#9aa0aa"
 """For items that were set aside, and for missing values."""
 
-RAMP = ("#4b3f9e", "#3a6fb8", "#2a9db0", "#55bf86", "#d8c13a")
-"""Colours for numbers, from low to high. Lightness rises with the value."""
-
+_RAMP = ((91, 72, 176), (58, 111, 184), (42, 157, 176), (85, 191, 134), (216, 193, 58))
 _FIRST = ("#3d7eea", "#f0922b", "#19a591", "#cf3f52", "#b896f5", "#7a4fb0", "#6ccbe0", "#8a6420")
 _MOST = 256
 
@@ -33,6 +31,13 @@ def group_colours(k: int) -> list[str]:
     """The colours of groups 0..k-1. A group's colour does not depend on `k`."""
     colours = _palette()
     return [colours[group % len(colours)] for group in range(k)]
+
+
+def ramp_colours(count: int) -> list[str]:
+    """Colours for numbers, from low to high. Lightness rises with the value."""
+    along, stops = np.linspace(0, 1, count), np.linspace(0, 1, len(_RAMP))
+    channels = [np.interp(along, stops, channel) for channel in np.transpose(_RAMP)]
+    return ["#" + rgb.tobytes().hex() for rgb in np.transpose(channels).astype(np.uint8)]
 
 
 def appearance(colours: list[str]) -> Floats:
