@@ -36,6 +36,8 @@ class Clustering:
     """Plain sentences on whether the grouping followed the request."""
     record: dict[str, NDArray[Any]] = field(default_factory=dict)
     """What the method noted while fitting, as numeric arrays: loss terms, snapshots, members."""
+    provisional: bool = False
+    """Made from the items read so far, with the rest `ASIDE`; a later one will replace it."""
 
     @property
     def sizes(self) -> Ints:

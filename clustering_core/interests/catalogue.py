@@ -32,7 +32,7 @@ CATALOGUE: dict[str, Entry] = {
         basis=("glance", "colors"),
         keep={"rotate": 1.0, "flip": 1.0, "crop": 0.3},
         change={"recolor": 1.0},
-        lens="color:color",
+        lens="invariance:plain",
     ),
     "shape": Entry(
         title="Shape",
@@ -49,7 +49,7 @@ CATALOGUE: dict[str, Entry] = {
         basis=("objects", "parts", "layout"),
         keep={"hue": 1.0, "brightness": 0.5, "shift": 0.2},
         change={"rotate": 0.5, "flip": 1.0},
-        lens="pose:pose",
+        lens="invariance:plain",
     ),
     "texture": Entry(
         title="Texture",

@@ -1,0 +1,45 @@
+"""Which networks lie behind feature blocks, and how long they will take."""
+
+from collections.abc import Iterable
+
+from clustering_core.arrays import sample_rows
+from clustering_core.data.items import Images, Items, Texts
+from clustering_core.encoding import cache, device, hub
+from clustering_core.encoding.encode import Job
+from clustering_core.encoding.models import PICTURE_NETWORKS, Network
+from clustering_core.encoding.sentences import sentence_network
+from clustering_core.progress import SILENT
+
+GPU_GAIN = 10
+"""A guess: decoding pictures on the CPU limits a GPU."""
+USUAL_CHARACTERS = 100
+"""The length of text at which `Network.per_second` holds."""
+
+
+def networks_behind(items: Items, blocks: Iterable[str]) -> set[Network]:
+    """The pretrained networks that these blocks come from."""
+    if isinstance(items, Texts):
+        return {sentence_network(items) for block in blocks if block == "meaning"}
+    return {PICTURE_NETWORKS[block] for block in blocks if block in PICTURE_NETWORKS}
+
+
+def encoding_seconds(items: Items, blocks: Iterable[str]) -> float:
+    """A rough time to encode the items that the cache lacks, judged from a sample."""
+    if not isinstance(items, Images | Texts):
+        return 0
+    sample = items.take(sample_rows(len(items), 200))
+    work = float(len(items))
+    if isinstance(sample, Texts):
+        work *= sum(map(len, sample.texts)) / len(sample) / USUAL_CHARACTERS
+    seconds = sum(
+        work * _share_missing(network, set(sample.keys)) / network.per_second
+        for network in networks_behind(items, blocks)
+    )
+    return seconds / GPU_GAIN if device.has_gpu() else seconds
+
+
+def _share_missing(network: Network, keys: set[str]) -> float:
+    if not hub.is_on_disk(network.model):
+        return 1
+    encoding = Job(network=network, keys=(), stage="").encoding(network.outputs[0], SILENT)
+    return 1 - len(cache.read(encoding, list(keys))) / len(keys)

@@ -1,0 +1,52 @@
+"""Which lens and which features answer each kind of interest."""
+
+from collections.abc import Callable
+from pkgutil import resolve_name
+
+from clustering_core.data.items import Items
+from clustering_core.encoding.features import DEFAULT_BLOCKS
+from clustering_core.interests.catalogue import CATALOGUE
+from clustering_core.interests.question import Question, Space
+from clustering_core.request import Interest
+
+_LENSES = {
+    "words": "words:words",
+    "examples": "examples:from_examples",
+    "other": "other:other",
+    "custom": "invariance:composed",
+    "columns": "columns:chosen",
+    "ignore": "columns:ignoring",
+    "terms": "mentions:word_group",
+}
+_PICTURE_BLOCKS = {
+    "words": ("captions",),
+    "examples": ("captions", "objects", "parts", "layout", "colors"),
+    "other": ("objects", "parts"),
+    "custom": ("objects", "parts", "layout", "colors"),
+}
+_TEXT_BLOCKS = {
+    "examples": ("meaning", "terms", "style"),
+    "custom": ("meaning", "style"),
+    "terms": ("terms",),
+}
+
+
+def basis_of(interest: Interest, items: Items) -> tuple[str, ...]:
+    """The feature blocks that the interest looks at."""
+    if interest.kind in CATALOGUE:
+        return CATALOGUE[interest.kind].basis
+    blocks = {"images": _PICTURE_BLOCKS, "texts": _TEXT_BLOCKS}.get(items.kind, {})
+    return blocks.get(interest.kind, DEFAULT_BLOCKS[items.kind])
+
+
+def look(kind: str, question: Question) -> Space:
+    """The space of an interest of that kind."""
+    path = CATALOGUE[kind].lens if kind in CATALOGUE else _LENSES[kind]
+    lens: Callable[[Question], Space] = resolve_name(f"{__package__}.{path}")
+    return lens(question)
+
+
+def discovery_interests(items: Items) -> tuple[Interest, ...]:
+    """The built-in interests that Discover tries beside its own search."""
+    kinds = {"images": ("shape", "color", "pose"), "texts": ("topic", "language")}
+    return tuple(Interest(name=kind, kind=kind) for kind in kinds.get(items.kind, ()))

@@ -1,0 +1,151 @@
+"""From each interest to its space, its groups, and a word on whether they followed it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from clustering_core.analysis.confidence import confidence
+from clustering_core.clustering import Clustering
+from clustering_core.data.collection import Collection
+from clustering_core.data.items import Vectors
+from clustering_core.data.wording import counted
+from clustering_core.encoding.features import Features
+from clustering_core.interests import catalogue
+from clustering_core.interests.correction import corrected
+from clustering_core.interests.discover import discover
+from clustering_core.interests.followed import followed
+from clustering_core.interests.lenses import basis_of, look
+from clustering_core.interests.partition import numbered_groups, partition
+from clustering_core.interests.question import Question, Space
+from clustering_core.methods.registry import fit_method
+from clustering_core.methods.task import Record, Task
+from clustering_core.pipeline.expectation import overall_basis
+from clustering_core.pipeline.ordering import Ordered
+from clustering_core.progress import Progress
+from clustering_core.request import SINGLE, Interest, Request
+
+_OVERALL = Interest(name=SINGLE, kind="overall")
+
+
+class Grouper:
+    """Meets one request on items in the order of `ordered`."""
+
+    def __init__(
+        self,
+        collection: Collection,
+        ordered: Ordered,
+        request: Request,
+        progress: Progress,
+        checkpoint: Path | None = None,
+    ) -> None:
+        self.collection = collection
+        self.ordered = ordered
+        self.request = request
+        self.checkpoint = checkpoint
+        self.features = Features(ordered.items, progress)
+        self.made: list[Clustering] = []
+
+    def clusterings(self) -> Iterator[Clustering]:
+        """The interests in their order, then the discovered groupings."""
+        request = self.request
+        for interest in request.by or ([] if request.discover else [_OVERALL]):
+            question = self._question(interest)
+            space, record = self._answer(interest, question)
+            yield self._finish(catalogue.title(interest), question, space, record)
+        if request.discover:
+            found = discover(self._question(_OVERALL), request.discover)
+            for number, (title, question, space) in enumerate(found, start=1):
+                question = replace(question, name=str(number), earlier=tuple(self.made))
+                yield self._finish(title, question, space, {})
+
+    def _question(self, interest: Interest) -> Question:
+        keep, change = catalogue.recipes(interest)
+        pinned = {}
+        if interest.examples:
+            ids = (self.collection.ids[row] for row in self.ordered.rows)
+            pinned = {
+                at: interest.examples[i] for at, i in enumerate(ids) if i in interest.examples
+            }
+        items = self.features.items
+        overall = interest.kind == "overall"
+        return Question(
+            features=self.features,
+            basis=overall_basis(items, self.request.method)
+            if overall
+            else basis_of(interest, items),
+            keep=keep,
+            change=change,
+            words=interest.words,
+            name=interest.name,
+            k=interest.k or self.request.k,
+            seed=self.request.seed,
+            pinned=pinned,
+            earlier=tuple(self.made),
+        )
+
+    def _answer(self, interest: Interest, question: Question) -> tuple[Space, Record]:
+        """`auto` looks through the interest's lens. Other methods learn from its augmentations or,
+        where it has none, group the lens's space. The user's words and examples need no method."""
+        auto = self.request.method == "auto"
+        if interest.kind == "overall" or (not auto and (question.keep or question.change)):
+            return self._fit(question, self.features, question.basis)
+        space = look(interest.kind, question)
+        if space.groups or (auto and space.labels is not None):
+            return space, {}
+        if auto:
+            return replace(space, labels=partition(space.values, question)), {}
+        within = Features(Vectors(space.values), self.features.progress)
+        fitted, record = self._fit(question, within, within.default)
+        return replace(fitted, basis=space.basis, notes=space.notes + fitted.notes), record
+
+    def _fit(
+        self, question: Question, features: Features, basis: tuple[str, ...]
+    ) -> tuple[Space, Record]:
+        request = self.request
+        task = Task(
+            features=features,
+            basis=basis,
+            k=question.k,
+            seed=request.seed,
+            depth=request.depth,
+            options=request.options,
+            progress=features.progress,
+            checkpoint=self.checkpoint,
+            keep=question.keep,
+            change=question.change,
+            name=question.name,
+        )
+        fit = fit_method(request.method, task)
+        space = Space(values=fit.space, basis=fit.basis, labels=fit.labels, notes=fit.notes)
+        return space, fit.record
+
+    def _finish(self, title: str, question: Question, space: Space, record: Record) -> Clustering:
+        assert space.labels is not None
+        first = self.ordered.first
+        space = replace(space, values=space.values[first], labels=space.labels[first])
+        if question.pinned:
+            space = corrected(space, question)
+        labels, groups, notes = space.labels, space.groups, space.notes
+        assert labels is not None
+        if not groups:
+            labels, groups = numbered_groups(labels)
+            if len(groups) < (question.k or 0):
+                notes += (f"The items differ enough for only {counted(len(groups), 'group')}.",)
+        values = np.asarray(space.values, np.float32)
+        sure = confidence(values, labels)
+        sure[list(question.pinned)] = 1
+        clustering = Clustering(
+            name=question.name,
+            title=title,
+            labels=labels,
+            groups=groups,
+            named=bool(space.groups),
+            confidence=sure,
+            space=values,
+            basis=space.basis,
+            record=record,
+        )
+        self.made.append(replace(clustering, notes=notes + followed(clustering, space, question)))
+        return self.made[-1]
