@@ -49,7 +49,7 @@ class Guard:
         await (answer or self._app)(scope, receive, send)
 
     def _intercept(self, request: HTTPConnection) -> Response | None:
-        host = request.headers.get("host", "").lower()
+        host = request.headers.get("host", "")
         try:
             address = urlsplit(f"//{host}")
             # Cookies are shared between a host's ports, so each server's has a name of its own.
@@ -82,6 +82,6 @@ def _from_another_site(request: HTTPConnection, host: str) -> bool:
     """Following a link here is fine. Scripts, frames and pictures of other sites are not."""
     origin = request.headers.get("origin")
     if origin is not None:
-        return origin.lower() not in (f"http://{host}", f"https://{host}")
+        return origin not in (f"http://{host}", f"https://{host}")
     foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
     return foreign and request.headers.get("sec-fetch-dest") != "document"

@@ -10,6 +10,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 
+from clustering_core.errors import InputError
+from clustering_core.paths import APP_ROOT
 from clustering_core.server.guard import Access, is_loopback
 
 OPEN_BROWSER = "REGROUP_OPEN_BROWSER"
@@ -42,6 +44,25 @@ def link() -> str:
     path = (_setting("server.baseUrlPath") or "").strip("/")
     token = access().token
     return f"{scheme}://{authority}/{path}" + (f"?token={token}" if token else "")
+
+
+def serve(host: str, port: int | None, browser: bool) -> None:
+    """Do what `streamlit run app.py` does, after the checks that deserve a plain sentence."""
+    from streamlit.web.cli import main as streamlit
+
+    from clustering_core.workspace.workspace import shared_workspace
+
+    shared_workspace()
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port or 0), family=family).close()
+    except OSError as error:
+        place = host if port is None else f"port {port} of {host}"
+        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown address"
+        raise InputError(f"Regroup cannot listen on {place} ({reason}).") from error
+    os.environ[OPEN_BROWSER] = str(int(browser))
+    flags = [f"--server.address={host}"] + ([] if port is None else [f"--server.port={port}"])
+    streamlit(["run", str(APP_ROOT / "app.py"), *flags], "streamlit", standalone_mode=False)
 
 
 @asynccontextmanager

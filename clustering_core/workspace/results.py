@@ -88,7 +88,7 @@ class Results:
         return Shelf(self._runs.folder(run_id))
 
     def put(self, run_id: str, clustering: Clustering) -> None:
-        """Store a fit. It replaces an earlier one, but follows any edits, so they can be had back."""
+        """Store a fit. It replaces an earlier one, but follows any edits, which undo gives back."""
         outcome = Outcome.of(clustering, self.shelf(run_id)).model_dump_json()
         key = (run_id, clustering.name)
         with self._database.transaction() as connection:

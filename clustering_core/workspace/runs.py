@@ -1,5 +1,6 @@
 """The runs in a workspace: what was asked, how far it is, and how it ended."""
 
+import json
 import shutil
 import time
 from collections.abc import Iterable
@@ -153,15 +154,24 @@ class Runs:
         """Take the oldest queued run and its lock. Comparisons let other runs go first."""
         query = "SELECT id FROM runs WHERE state = 'queued' ORDER BY comparison NOT NULL, rowid"
         for (run_id,) in self._database.read(query):
-            lock = self._lock(run_id)
-            try:
-                lock.acquire(blocking=False)
-            except Timeout:
-                continue
-            claim = "UPDATE runs SET state = 'running' WHERE id = ? AND state = 'queued'"
-            if self._database.write(claim, run_id):
+            if lock := self.claim(run_id, ("queued",)):
                 return run_id, lock
-            lock.release()
+        return None
+
+    def claim(self, run_id: str, states: Iterable[State]) -> BaseFileLock | None:
+        """Mark a run as running and return its lock, if it is free and in one of `states`."""
+        lock = self._lock(run_id)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return None
+        if self._database.write(
+            "UPDATE runs SET state = 'running', wish = NULL, error = NULL "
+            "WHERE id = ? AND state IN (SELECT value FROM json_each(?))",
+            *(run_id, json.dumps(list(states))),
+        ):
+            return lock
+        lock.release()
         return None
 
     def report(

@@ -1,0 +1,82 @@
+"""Grouping in the caller's own process, over the same pipeline as the app."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from clustering_core import pipeline
+from clustering_core.api.result import Result, as_collection
+from clustering_core.clustering import Clustering
+from clustering_core.data.collection import Collection
+from clustering_core.data.load import Loadable
+from clustering_core.data.tables import read_table
+from clustering_core.interests.syntax import make_request
+from clustering_core.progress import SILENT, Progress
+from clustering_core.request import Interest, Request
+from clustering_core.workspace.comparison import Trial, comparison_table, variations
+
+Interests = str | Interest | Iterable[str | Interest]
+Examples = str | Path | pd.DataFrame | Mapping[str, Mapping[str, str]] | None
+
+
+def cluster(
+    data: Collection | Loadable,
+    by: Interests = (),
+    *,
+    examples: Examples = None,
+    progress: Progress = SILENT,
+    **settings: Any,
+) -> Result:
+    """Group a collection, or anything that `load` reads, once for each interest in `by`.
+
+    `settings` are `k`, `method`, `discover`, `seed`, `depth` and the method's `options`.
+    `examples` is a table, or its file, with an `id` column and one column per clustering.
+    Nothing is stored in the workspace, apart from cached features, until `Result.save`.
+    """
+    request = read_request(by, examples, **settings)
+    collection = as_collection(data, progress=progress)
+    pipeline.check(collection, request)
+    result = Result(collection, request, _fit(collection, request, progress))
+    return result if collection.kind == "images" else result.named(progress)
+
+
+def compare(
+    data: Collection | Loadable,
+    methods: Sequence[str],
+    seeds: int = 3,
+    *,
+    progress: Progress = SILENT,
+    **settings: Any,
+) -> pd.DataFrame:
+    """Run each method with each seed; return the mean and spread of the scores, and the time.
+
+    `settings` are those of `cluster`. Scores are against the collection's reference labels.
+    """
+    names = [methods] if isinstance(methods, str) else methods
+    requests = variations(read_request(**settings), names, seeds)
+    collection = as_collection(data, progress=progress)
+    for request in requests:
+        pipeline.check(collection, request)
+
+    def trial(request: Request) -> Trial:
+        progress.stage(f"Running {request.method} with seed {request.seed}")
+        began = time.perf_counter()
+        clusterings = _fit(collection, request, progress)
+        return Trial(request.method, time.perf_counter() - began, clusterings)
+
+    return comparison_table(collection, map(trial, requests))
+
+
+def read_request(by: Interests = (), examples: Examples = None, **settings: Any) -> Request:
+    """Like `make_request`, but the examples may also be a file."""
+    if isinstance(examples, str | Path):
+        examples = read_table(examples)
+    return make_request(by, examples, **settings)
+
+
+def _fit(collection: Collection, request: Request, progress: Progress) -> tuple[Clustering, ...]:
+    latest = {each.name: each for each in pipeline.run(collection, request, progress)}
+    return tuple(latest.values())

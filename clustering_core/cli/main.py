@@ -1,0 +1,210 @@
+"""The commands and their options. Each imports its work only when called, so --help is instant."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Context, Option
+
+from clustering_core.cli import options as o
+from clustering_core.errors import InputError
+
+commands = typer.Typer(
+    help="Group images, texts or a table the way that you mean.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"regroup {version('regroup-studio')}")
+        raise typer.Exit
+
+
+@commands.callback(invoke_without_command=True)
+def _root(
+    context: Context,
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+@commands.command()
+def app(
+    port: Annotated[
+        int | None, Option(min=0, max=65535, metavar="N", show_default="8501 or the next free one")
+    ] = None,
+    host: Annotated[
+        str, Option(metavar="H", help="Beyond loopback, visitors need the printed link's token.")
+    ] = "127.0.0.1",
+    browser: Annotated[bool, Option(help="Open the app in the browser.")] = True,
+) -> None:
+    """Open the app."""
+    from clustering_core.server.serving import serve
+
+    serve(host, port, browser)
+
+
+@commands.command()
+def cluster(
+    context: Context,
+    data: o.Input,
+    by: o.By = None,
+    examples: o.Examples = None,
+    discover: o.Discover = 0,
+    method: Annotated[str, Option(metavar="NAME", help="See `regroup methods`.")] = "auto",
+    k: o.Groups = None,
+    seed: o.Seed = 0,
+    name: Annotated[str, Option(metavar="RUN", help="A name to find the run by.")] = "",
+    out: o.OptionalOut = None,
+    depth: o.Depth = "quick",
+    settings: o.Set = None,
+    text_column: o.TextColumn = None,
+    label_columns: o.Label = None,
+    ignore: o.Ignore = None,
+    keep: o.Keep = None,
+    sheet: o.Sheet = None,
+    encoding: o.Encoding = None,
+    delimiter: o.Delimiter = None,
+    header_row: o.HeaderRow = None,
+    decimal: o.Decimal = None,
+    day_first: o.DayFirst = None,
+) -> None:
+    """Group a collection, and keep the run in the workspace."""
+    from clustering_core.api.fitting import read_request
+    from clustering_core.cli import work
+
+    request = read_request(method=method, **o.request_options(context))
+    out = work.table_output(out, data, examples)
+    work.cluster(work.Input(data, o.reading_options(context)), request, name, out)
+
+
+@commands.command()
+def apply(
+    context: Context,
+    run: o.RunName,
+    data: o.Input,
+    out: o.Out,
+    text_column: o.TextColumn = None,
+    label_columns: o.Label = None,
+    sheet: o.Sheet = None,
+    encoding: o.Encoding = None,
+    delimiter: o.Delimiter = None,
+    header_row: o.HeaderRow = None,
+    decimal: o.Decimal = None,
+    day_first: o.DayFirst = None,
+) -> None:
+    """Put new items into a run's corrected groups, and flag those that fit none."""
+    from clustering_core.cli import work
+
+    work.apply(run, work.Input(data, o.reading_options(context)), out)
+
+
+@commands.command()
+def report(
+    run: o.RunName,
+    out: Annotated[Path, Option(metavar="FILE.html", help="The file to write.")],
+    title: Annotated[str, Option(help="The heading.", show_default="the collection's name")] = "",
+) -> None:
+    """Write a run as one HTML file, with its map, that opens without a network."""
+    from clustering_core.cli import work
+
+    work.report(run, out, title)
+
+
+@commands.command()
+def runs() -> None:
+    """List the workspace's runs, those of the app included."""
+    from clustering_core.cli.listings import show_runs
+
+    show_runs()
+
+
+@commands.command()
+def export(run: o.RunName, out: o.Out) -> None:
+    """Write a run's table again, with the corrections that were made in the app."""
+    from clustering_core.cli import work
+
+    work.export(run, out)
+
+
+@commands.command()
+def resume(run: o.RunName, out: o.OptionalOut = None) -> None:
+    """Take up a run that stopped short, from its cached features and checkpoints."""
+    from clustering_core.cli import work
+
+    work.resume(run, out)
+
+
+@commands.command()
+def compare(
+    context: Context,
+    data: o.Input,
+    method: Annotated[list[str], Option(metavar="NAME", help="A method to run. Repeatable.")],
+    seeds: Annotated[int, Option(metavar="N", help="Runs of each, from --seed upwards.")] = 3,
+    by: o.By = None,
+    examples: o.Examples = None,
+    discover: o.Discover = 0,
+    k: o.Groups = None,
+    seed: o.Seed = 0,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Also write the table.")] = None,
+    depth: o.Depth = "quick",
+    settings: o.Set = None,
+    text_column: o.TextColumn = None,
+    label_columns: o.Label = None,
+    ignore: o.Ignore = None,
+    keep: o.Keep = None,
+    sheet: o.Sheet = None,
+    encoding: o.Encoding = None,
+    delimiter: o.Delimiter = None,
+    header_row: o.HeaderRow = None,
+    decimal: o.Decimal = None,
+    day_first: o.DayFirst = None,
+) -> None:
+    """Run several methods and seeds, and show the mean, spread and time of each."""
+    from clustering_core.cli import work
+
+    out = work.table_output(out, data, examples)
+    source = work.Input(data, o.reading_options(context))
+    work.compare(source, out, methods=method, seeds=seeds, **o.request_options(context))
+
+
+@commands.command()
+def methods(
+    name: Annotated[str | None, typer.Argument(help="Show this method's settings.")] = None,
+    depth: o.Depth = "quick",
+) -> None:
+    """List the methods, or the settings of one that --set can change."""
+    from clustering_core.cli.listings import show_methods, show_settings
+
+    if name:
+        show_settings(name, depth)
+    else:
+        show_methods()
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. A problem that the user can fix is one sentence and the exit status 2."""
+    try:
+        return commands(arguments, prog_name="regroup", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        sentence = error.format_message()
+    except InputError as error:
+        sentence = str(error)
+    except MemoryError as error:
+        from clustering_core.workspace.execution import explain
+
+        sentence = explain(error)
+    from clustering_core.cli.terminal import printable
+
+    sys.stderr.write(printable(sentence) + "\n")
+    return 2
