@@ -1,6 +1,7 @@
 """Two-dimensional maps of a space, by t-SNE or UMAP over the faiss neighbour graph."""
 
 import os
+import warnings
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -64,9 +65,9 @@ def _tsne(points: Floats, start: Floats, seed: int, progress: Progress) -> Float
     from openTSNE.affinity import PerplexityBasedNN
     from openTSNE.nearest_neighbors import PrecomputedNeighbors
 
-    early, late, reported = 100, 300, 20
+    early, late, reported = 100, 400, 20
     progress.stage("Drawing the t-SNE map", early + late, "steps")
-    graph = neighbours(points, min(60, len(points) // 2))
+    graph = neighbours(points, min(39, len(points) // 2))
     affinities = PerplexityBasedNN(
         knn_index=PrecomputedNeighbors(graph.indices, graph.distances.astype(np.float64)),
         perplexity=graph.indices.shape[1] // 3,
@@ -74,9 +75,11 @@ def _tsne(points: Floats, start: Floats, seed: int, progress: Progress) -> Float
     model = TSNE(
         early_exaggeration_iter=early,
         n_iter=late,
-        negative_gradient_method="bh",
+        # A coarser grid than the default is several times as fast, and keeps as many neighbours.
+        negative_gradient_method="fft" if len(points) > 4000 else "bh",
+        ints_in_interval=1.6,
+        min_num_intervals=20,
         theta=0.8,
-        n_jobs=-1 if len(points) > 2000 else 1,
         callbacks=lambda *_: progress.advance(reported),
         callbacks_every_iters=reported,
         random_state=seed,
@@ -99,12 +102,13 @@ def _umap(points: Floats, start: Floats, seed: int, progress: Progress) -> Float
         n_neighbors=indices.shape[1],
         precomputed_knn=(indices, distances),
         init=start,
-        min_dist=0.3,
-        n_epochs=200,
+        n_epochs=500,
         compatibility_layout=False,
         random_state=seed,
     )
-    return np.array(model.fit_transform(points), np.float32)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "precomputed_knn")  # That `transform` will not work.
+        return np.array(model.fit_transform(points), np.float32)
 
 
 def _among(nearest: Neighbours, spots: Floats) -> Floats:

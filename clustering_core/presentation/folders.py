@@ -1,0 +1,63 @@
+"""A ZIP of the pictures, sorted into one folder per group."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+from typing import IO
+
+from PIL import Image
+
+from clustering_core.clustering import Clustering
+from clustering_core.data.collection import Collection
+from clustering_core.errors import InputError
+
+LONGEST_BYTES = 120
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+
+
+def write_sorted_zip(collection: Collection, clustering: Clustering, file: IO[bytes]) -> None:
+    """Write the original files, unchanged. Those that were set aside get a folder too."""
+    images = collection.items
+    if images.kind != "images":
+        raise InputError("Only pictures can be sorted into folders; export a table instead.")
+    folders = _apart((safe_name(name), "") for name in (*clustering.groups, "Set aside"))
+    paths = [PurePosixPath(name) for name in collection.ids]
+    suffixes = [
+        f".{safe_name(path.suffix or _picture_format(images.read_bytes(row)))}"
+        for row, path in enumerate(paths)
+    ]
+    members = _apart(
+        (f"{folders[label]}/{safe_name(path.stem)}", suffix)
+        for label, path, suffix in zip(clustering.labels, paths, suffixes, strict=True)
+    )
+    with zipfile.ZipFile(file, "w") as archive:
+        for row, member in enumerate(members):
+            archive.writestr(member, images.read_bytes(row))
+
+
+def safe_name(name: str) -> str:
+    """A file or folder name that Windows, macOS and Linux accept, and that leads nowhere else."""
+    short = _FORBIDDEN.sub("_", name).encode()[:LONGEST_BYTES].decode(errors="ignore").strip(". ")
+    return f"_{short}" if not short or _DEVICE.match(short) else short
+
+
+def _picture_format(data: bytes) -> str:
+    return str(Image.open(io.BytesIO(data)).format).lower()
+
+
+def _apart(names: Iterable[tuple[str, str]]) -> list[str]:
+    """Join each stem and suffix, numbering those that a case-blind file system would confuse."""
+    last: dict[str, int] = {}
+    result = []
+    for stem, suffix in names:
+        name = stem + suffix
+        key = name.casefold()
+        while name.casefold() in last:
+            last[key] += 1
+            name = f"{stem} ({last[key]}){suffix}"
+        last[name.casefold()] = 1
+        result.append(name)
+    return result

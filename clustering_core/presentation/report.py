@@ -1,0 +1,95 @@
+"""The report: one HTML file, small enough to mail, that needs no network."""
+
+import base64
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from clustering_core.analysis.cross_table import Labeling
+from clustering_core.analysis.keywords import Terms, count_terms
+from clustering_core.analysis.trends import popularity
+from clustering_core.clustering import ASIDE, Clustering
+from clustering_core.data.collection import LABEL_PREFIX, Collection
+from clustering_core.data.wording import counted
+from clustering_core.paths import ASSETS
+from clustering_core.presentation import figures
+from clustering_core.presentation.map_data import (
+    Maps,
+    MapView,
+    map_items,
+    map_payload,
+    map_script,
+    map_style,
+)
+from clustering_core.presentation.report_parts import cards, matrices
+from clustering_core.presentation.static import figure_bytes
+
+MOST_BYTES = 9_500_000
+MOST_PICTURES, MOST_POINTS = 5_000, 30_000
+MOST_CARDS = 120
+MOST_TREND_LINES = 16
+NOUNS = {"images": "picture", "texts": "text", "table": "row", "vectors": "vector"}
+
+
+def report_html(
+    collection: Collection, clusterings: Sequence[Clustering], maps: Maps, title: str
+) -> str:
+    """The whole page. Detail is halved until it fits `MOST_BYTES`; it says what it leaves out."""
+    items = collection.items
+    terms = count_terms(items.texts) if items.kind == "texts" else None
+    environment = Environment(
+        loader=FileSystemLoader(ASSETS), autoescape=True, undefined=StrictUndefined
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.filters["counted"] = counted
+    groupings = [Labeling.of_clustering(each) for each in clusterings]
+    view = MapView(layout="mosaic" if items.kind == "images" else "tsne", switches=True)
+    for detail in (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16):
+        points = int(detail * (MOST_PICTURES if items.kind == "images" else MOST_POINTS))
+        shown = map_items(collection, points, detail)
+        most_cards = max(1, int(detail * MOST_CARDS / len(clusterings)))
+        page = environment.get_template("report.html").render(
+            title=title,
+            collection=collection,
+            noun=NOUNS[items.kind],
+            on_map=len(shown.rows),
+            payload=map_payload(shown, clusterings, maps, view),
+            sections=[_section(collection, each, terms, most_cards) for each in clusterings],
+            relations=matrices(list(pairwise(groupings))),
+            map_script=map_script(),
+            map_style=map_style(),
+        )
+        if len(page.encode()) <= MOST_BYTES:
+            break
+    return page
+
+
+def _section(
+    collection: Collection, clustering: Clustering, terms: Terms | None, most_cards: int
+) -> dict[str, Any]:
+    references = (
+        Labeling.of_values(name.removeprefix(LABEL_PREFIX), collection.reference(name))
+        for name in collection.label_columns
+    )
+    against = matrices([(each, Labeling.of_clustering(clustering)) for each in references])
+    return {
+        "clustering": clustering,
+        "groups": int((clustering.sizes > 0).sum()),
+        "aside": int((clustering.labels == ASIDE).sum()),
+        "cards": cards(collection, clustering, terms, most_cards),
+        "trend": _trend(collection, clustering),
+        "matrices": sorted(against, key=lambda matrix: -matrix.scores.nmi),
+    }
+
+
+def _trend(collection: Collection, clustering: Clustering) -> str | None:
+    if not collection.date_columns or (clustering.sizes > 0).sum() > MOST_TREND_LINES:
+        return None
+    column = collection.date_columns[0]
+    counts = popularity(collection.typed(column), clustering)
+    if len(counts) < 2:
+        return None
+    svg = figure_bytes(figures.trends(counts, clustering), "svg")
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
