@@ -26,8 +26,24 @@ SIGLIP = Model("google/siglip2-base-patch16-224", 1535, _TOKENIZER)
 MINILM = Model("sentence-transformers/all-MiniLM-L6-v2", 91, _SENTENCE)
 MULTILINGUAL = Model("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 480, _SENTENCE)
 NLI = Model("cross-encoder/nli-deberta-v3-xsmall", 292, _TOKENIZER)
+RESNET = Model("microsoft/resnet-50", 103)
+FILL_ENGLISH = Model("distilbert/distilbert-base-uncased", 268, _TOKENIZER)
+FILL_ANY_LANGUAGE = Model("google-bert/bert-base-multilingual-cased", 716, _TOKENIZER)
 
-MODELS = {m.name: m for m in (DINO_SMALL, DINO_BASE, SIGLIP, MINILM, MULTILINGUAL, NLI)}
+MODELS = {
+    m.name: m
+    for m in (
+        RESNET,
+        FILL_ENGLISH,
+        FILL_ANY_LANGUAGE,
+        DINO_SMALL,
+        DINO_BASE,
+        SIGLIP,
+        MINILM,
+        MULTILINGUAL,
+        NLI,
+    )
+}
 
 
 @dataclass(frozen=True, kw_only=True)

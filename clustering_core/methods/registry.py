@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from clustering_core.encoding.models import FILL_ENGLISH, RESNET, Model
 from clustering_core.errors import InputError
 from clustering_core.methods import settings
 from clustering_core.methods.settings import Settings
@@ -44,6 +45,7 @@ class Method:
     settings: type[Settings] = Settings
     basis: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By kind of data, the feature blocks to use instead of the default, without an interest."""
+    full_models: Mapping[str, tuple[Model, ...]] = field(default_factory=dict)
 
     def options(self, depth: Depth = "quick") -> tuple[Setting, ...]:
         """Every setting, with its default at that depth."""
@@ -59,6 +61,10 @@ class Method:
             )
             for name, schema in TypeAdapter(self.settings).json_schema()["properties"].items()
         )
+
+    def models(self, kind: str, depth: Depth) -> tuple[Model, ...]:
+        """What its default settings download, beyond the encoders of the basis, for English."""
+        return self.full_models.get(kind, ()) if depth == "full" else ()
 
     def expected_seconds(
         self, kind: str, count: int, depth: Depth, options: Mapping[str, Option], gpu: bool = False
@@ -85,6 +91,32 @@ METHODS: dict[str, Method] = {
         description="One clustering per interest, learnt from views that keep it and break it.",
         function="cmclusts:fit_cmclusts",
         settings=settings.CMClustsSettings,
+        full_models={"images": (RESNET,)},
+    ),
+    "tcss": Method(
+        title="TCSS",
+        description="Contrasts three views of each item; made for photographs in even groups.",
+        function="tcss:fit_tcss",
+        settings=settings.TCSSSettings,
+    ),
+    "mikan": Method(
+        title="MIKAN",
+        description="Learns from its own pseudo-labels; made for short texts in uneven groups.",
+        function="mikan:fit_mikan",
+        settings=settings.MIKANSettings,
+        full_models={"texts": (FILL_ENGLISH,)},
+    ),
+    "icbpc": Method(
+        title="ICBPC",
+        description="Pulls items onto fixed centres; made for plain pictures in equal groups.",
+        function="icbpc:fit_icbpc",
+        settings=settings.ICBPCSettings,
+    ),
+    "dcfsce": Method(
+        title="DCFSCE",
+        description="Fuses many deep clusterings into a stable one; made for tables and vectors.",
+        function="dcfsce:fit_dcfsce",
+        settings=settings.DCFSCESettings,
     ),
 }
 

@@ -22,6 +22,11 @@ Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
+_COMPONENTS = "Principal components of the features that a head is given"
+_SIDE = "Largest side of the pictures in pixels, at full depth"
+_COMPILE = "Compile the picture network; needs a C compiler, and pays only in long runs"
+
+
 def _is(default: Option, description: str) -> Any:
     return Field(default=default, description=description)
 
@@ -50,7 +55,153 @@ class CMClustsSettings(Settings):
     margin: Positive = _is(1.0, "Margin of the triplet loss (alpha)")
     separation: Weight = _is(0.1, "Weight of the distance between centres (beta)")
     width: Size = _is(64, "Width of the embedding")
-    epochs: Size = _is(50, "Epochs")
+    epochs: Size = _is(30, "Epochs")
     batch_size: Batch = _is(128, "Items per step")
     rate: Positive = _is(1e-3, "Learning rate")
-    side: Side = _is(128, "Side of the pictures in pixels, at full depth")
+    components: Size = _is(128, _COMPONENTS)
+    side: Side = _is(128, _SIDE)
+    compile: bool = _is(False, _COMPILE)
+
+
+@dataclass(frozen=True, kw_only=True, config=_STRICT)
+class TCSSSettings(Settings):
+    """Switches and hyper-parameters of TCSS."""
+
+    PAPER: ClassVar[Mapping[str, Option]] = {"warm_up": 50, "epochs": 950, "rate": 4e-4}
+
+    views: Literal[
+        "raw+weak+strong",
+        "raw+weak",
+        "weak+weak",
+        "weak+strong",
+        "weak+weak+strong",
+        "raw+strong+strong",
+        "weak+strong+strong",
+    ] = _is("raw+weak+strong", "The view of each stream")
+    bank: bool = _is(True, "Replace negatives of the anchor's own group from the tag bank")
+    omega: Literal["dynamic", "within", "learned", "one", "width"] = _is(
+        "dynamic", "Degrees of freedom of the soft assignment"
+    )
+    single_view: bool = _is(False, "Apply the clustering loss to the first stream alone")
+    boost: bool = _is(False, "End by training a classifier on the most reliable items")
+    clustering: Weight = _is(1.0, "Weight of the clustering loss (lambda 1)")
+    alignment: Weight = _is(5.0, "Weight of the centre alignment (lambda 2)")
+    neighbour: Weight = _is(5.0, "Weight of the neighbour loss (lambda 3)")
+    neighbours: Size = _is(3, "Neighbours of each item in the neighbour loss")
+    temperature: Positive = _is(0.5, "Temperature of the contrast")
+    warm_up: Count = _is(10, "Epochs on the contrast alone")
+    epochs: Count = _is(10, "Epochs on the whole loss")
+    boost_epochs: Size = _is(10, "Epochs of boosting")
+    batch_size: Batch = _is(256, "Items per step")
+    rate: Positive = _is(1e-3, "Learning rate")
+    components: Size = _is(128, _COMPONENTS)
+    side: Side = _is(128, _SIDE)
+    compile: bool = _is(False, _COMPILE)
+
+
+@dataclass(frozen=True, kw_only=True, config=_STRICT)
+class MIKANSettings(Settings):
+    """Switches and hyper-parameters of MIKAN. A round is 50 steps."""
+
+    PAPER: ClassVar[Mapping[str, Option]] = {
+        "hidden": 768,
+        "warm_up": 12,
+        "rounds": 48,
+        "rate": 5e-4,
+        "encoder_rate": 5e-6,
+    }
+
+    head: Literal["kan", "mlp"] = _is("kan", "Kolmogorov-Arnold or ordinary clustering head")
+    negatives: Literal["enhanced", "plain", "off"] = _is(
+        "enhanced", "Contrast with hard and false negatives, plain InfoNCE, or none"
+    )
+    transport: bool = _is(True, "Take pseudo-labels from optimal transport, not the predictions")
+    augmentation: Literal["contextual", "deletion", "dropout"] = _is(
+        "contextual", "How the two views of a text differ, at full depth"
+    )
+    contrast: Weight = _is(10.0, "Weight of the contrast (lambda)")
+    pair_information: Weight = _is(1e-4, "Weight of the information between views (mu 1)")
+    feature_information: Weight = _is(1e-4, "Weight of the information between features (mu 2)")
+    special: Count = _is(10, "How many of the most similar negatives are hard or false")
+    temperature: Positive = _is(1.0, "Temperature of the contrast")
+    epsilon: Positive = _is(0.1, "Entropy of the transport")
+    balance: Weight = _is(0.1, "Pull towards groups of equal size (rho); 1 suits even groups")
+    hidden: Size = _is(64, "Hidden width of the clustering head")
+    grid: Annotated[int, Field(ge=1, le=100)] = _is(10, "Cells of each spline")
+    warm_up: Count = _is(4, "Rounds without the clustering loss")
+    kmeans_rounds: Size = _is(1, "Rounds after those that still learn the k-means labels")
+    rounds: Count = _is(10, "Most rounds on the whole loss")
+    tolerance: Share = _is(0.01, "Stop when a smaller share of the labels changes in a round")
+    batch_size: Batch = _is(200, "Items per step")
+    rate: Positive = _is(3e-3, "Learning rate of the heads")
+    encoder_rate: Positive = _is(5e-4, "Learning rate of the encoder, or of its adapter")
+    components: Size = _is(128, _COMPONENTS)
+    tokens: Annotated[int, Field(ge=4, le=512)] = _is(32, "Tokens read of each text, at full depth")
+
+
+@dataclass(frozen=True, kw_only=True, config=_STRICT)
+class ICBPCSettings(Settings):
+    """Switches and hyper-parameters of ICBPC."""
+
+    PAPER: ClassVar[Mapping[str, Option]] = {
+        "start": "random",
+        "pretrain": 0,
+        "epochs": 500,
+        "batch_size": 100,
+        "discrepancy": 2.0,
+    }
+
+    distance: Literal["cosine", "euclidean", "squared_cosine"] = _is(
+        "cosine", "Distance between embeddings"
+    )
+    autoencoder: bool = _is(False, "Add a decoder and its reconstruction error")
+    negatives: bool = _is(False, "Push the views of different items apart")
+    flip: bool = _is(True, "Use mirrored views at full depth; turn off for digits and letters")
+    start: Literal["groups", "random"] = _is(
+        "groups", "Start with the embedding's k-means groups facing the centres, or at random"
+    )
+    proportions: Annotated[str, Field(pattern=r"^(\d+(\.\d+)?(:\d+(\.\d+)?)*)?$")] = _is(
+        "", "Known sizes of the groups, such as 3:1:1; empty for equal sizes"
+    )
+    discrepancy: Weight = _is(2.0, "Weight of the discrepancy from the centres")
+    augmentation: Weight = _is(3.0, "Weight of the distance between views")
+    coordinates: Weight = _is(8.0, "Weight of the absolute difference between views")
+    margin: Positive = _is(0.25, "Distance up to which negatives are pushed")
+    width: Annotated[int, Field(ge=2, le=4096)] = _is(100, "Width of the embedding")
+    pretrain: Count = _is(20, "Epochs of self-supervised pretraining")
+    epochs: Count = _is(20, "Epochs on the centres")
+    batch_size: Batch = _is(256, "Items per step")
+    rate: Positive = _is(1e-3, "Learning rate")
+    components: Size = _is(128, _COMPONENTS)
+    side: Side = _is(128, _SIDE)
+    compile: bool = _is(False, _COMPILE)
+
+
+@dataclass(frozen=True, kw_only=True, config=_STRICT)
+class DCFSCESettings(Settings):
+    """Switches and hyper-parameters of DCFSCE."""
+
+    PAPER: ClassVar[Mapping[str, Option]] = {
+        "network": "paper",
+        "pretrain": 50,
+        "pretrain_rate": 1e-3,
+        "steps": 20_000,
+        "components": 4096,
+    }
+
+    select: bool = _is(True, "Fuse selected members, not the whole pool")
+    weigh: bool = _is(True, "Weigh each cluster by its reliability (ECI)")
+    reconstruct: bool = _is(False, "Keep the reconstruction error while clustering, as IDEC does")
+    network: Literal["slim", "paper"] = _is("slim", "Hidden layers of 128-64 or of 500-500-2000")
+    pool: Annotated[int, Field(ge=1, le=200)] = _is(20, "Members of the pool (R)")
+    members: Size = _is(10, "Members that are selected (E)")
+    quality_weight: Share = _is(0.7, "Weight of quality against diversity (w)")
+    theta: Annotated[float, Field(ge=0.05)] = _is(0.4, "The higher, the more evenly clusters weigh")
+    width: Size = _is(10, "Width of each member's code")
+    pretrain: Count = _is(15, "Epochs on the reconstruction error")
+    steps: Count = _is(400, "Most steps on the clustering loss")
+    tolerance: Share = _is(0.001, "A member stops when a smaller share of its labels changes")
+    batch_size: Batch = _is(256, "Items per step")
+    pretrain_rate: Positive = _is(3e-3, "Learning rate of the pretraining")
+    rate: Positive = _is(0.01, "Learning rate on the clustering loss")
+    components: Size = _is(50, _COMPONENTS)

@@ -1,0 +1,149 @@
+"""From a task to a checked result: what the named methods do around their training."""
+
+import hashlib
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from clustering_core.arrays import Floats, Ints
+from clustering_core.encoding.device import best_device, describe
+from clustering_core.errors import InputError
+from clustering_core.methods.inputs.base import Inputs
+from clustering_core.methods.inputs.features import Encoded, FeatureInputs
+from clustering_core.methods.settings import Settings
+from clustering_core.methods.stages import (
+    Labeller,
+    NearestCentre,
+    embed_members,
+    find_groups,
+    label_batch,
+)
+from clustering_core.methods.task import Fit, Task
+from clustering_core.methods.training import SMALLEST_BATCH, Trainer
+
+AnyInputs = TypeVar("AnyInputs", bound=Inputs)
+
+QUICK_EPOCH_STEPS = (8, 40)
+"""Quick depth takes much the same time for a hundred items as for a million."""
+ENCODED_VIEWS = 256
+
+
+class Learnt(NamedTuple):
+    """The trained model, and what it makes of every item."""
+
+    labeller: Labeller
+    groups: Ints
+    """The labeller's groups that have items; `labels` are positions in this."""
+    labels: Ints
+    space: Floats
+
+
+def learn_groups(
+    learn: Callable[[AnyInputs, Trainer], Labeller], inputs: AnyInputs, trainer: Trainer
+) -> Learnt:
+    """Train, label every item and refuse a collapse. The global random state is left as it was."""
+    with torch.random.fork_rng():
+        torch.manual_seed(trainer.seed)
+        labeller = (learn if _can_train(len(inputs), trainer) else _untrained)(inputs, trainer)
+    trainer.progress.stage("Sorting the items into groups", inputs.total)
+    parts = []
+    for start in range(0, inputs.total, inputs.chunk):
+        items = np.arange(start, min(start + inputs.chunk, inputs.total))
+        parts.append(label_batch(labeller, inputs.prepared(inputs.load(items))))
+        trainer.progress.advance(len(items))
+    groups, labels = np.unique(np.concatenate([p[0] for p in parts]), return_inverse=True)
+    if len(groups) == 1 < min(trainer.k, len(inputs)):
+        raise InputError(
+            f"{trainer.title} collapsed, putting every item in one group; "
+            "try its default settings, another seed or another method."
+        )
+    if len(groups) < trainer.k:
+        trainer.note(f"Only {len(groups)} of the {trainer.k} groups asked for received items.")
+    return Learnt(labeller, groups, labels, np.concatenate([p[1] for p in parts]))
+
+
+def fit_task(
+    task: Task,
+    title: str,
+    settings: Settings,
+    make_inputs: Callable[[torch.device], AnyInputs],
+    learn: Callable[[AnyInputs, Trainer], Labeller],
+) -> Fit:
+    """Fit on the best device, and on the CPU if that runs out of memory even with tiny batches."""
+
+    def fit_on(device: torch.device) -> Fit:
+        trainer = _trainer(task, title, settings)
+        inputs = make_inputs(device)
+        task.progress.device(describe(device))
+        learnt = learn_groups(learn, inputs, trainer)
+        return Fit(
+            labels=learnt.labels,
+            space=learnt.space,
+            basis=task.basis,
+            record=trainer.record,
+            notes=tuple(trainer.notes),
+        )
+
+    try:
+        return fit_on(best_device())
+    except torch.OutOfMemoryError:
+        task.progress.note("The GPU ran out of memory, so training continues on the CPU.")
+    torch.cuda.empty_cache()
+    return fit_on(torch.device("cpu"))
+
+
+def feature_inputs(task: Task, width: int | None, device: torch.device) -> FeatureInputs:
+    """The task's features. Where its interest names views that keep it, they are lent too."""
+    assert task.k is not None
+    inputs = FeatureInputs(task.space(), width, task.k, device)
+    if task.keep and task.columns is None:
+        inputs.lend("keep", encoded_views(task, "keep"))
+    return inputs
+
+
+def encoded_views(task: Task, name: str, most: int = ENCODED_VIEWS) -> Encoded:
+    """Really augment and encode a sample, by the task's recipe "keep" or "change".
+
+    Items come sorted by their content hash, so the first ones are a random sample.
+    """
+    items = np.arange(min(len(task.features.items), most))
+    return Encoded(items, task.features.view(task.basis, getattr(task, name), items))
+
+
+def _can_train(distinct: int, trainer: Trainer) -> bool:
+    if trainer.k > 1 and distinct < max(trainer.k + 1, SMALLEST_BATCH):
+        trainer.note("There are too few different items to train on, so k-means grouped them.")
+        return False
+    return trainer.k > 1
+
+
+def _untrained(inputs: Inputs, trainer: Trainer) -> Labeller:
+    centres = find_groups(embed_members(_coarse, inputs), trainer.k, trainer.seed).centres
+    return Labeller(_coarse, NearestCentre(centres))
+
+
+def _coarse(batch: Tensor) -> Tensor:
+    """Any input as vectors; pictures as thumbnails."""
+    return (F.adaptive_avg_pool2d(batch, 8) if batch.ndim == 4 else batch).flatten(1).float()
+
+
+def _trainer(task: Task, title: str, settings: Settings) -> Trainer:
+    assert task.k is not None
+    trainer = Trainer(
+        title=f"{task.name}: {title}" if task.name else title,
+        k=task.k,
+        seed=task.seed,
+        progress=task.progress,
+    )
+    if task.depth == "quick":
+        trainer.epoch_steps = QUICK_EPOCH_STEPS
+    elif task.checkpoint:
+        # A checkpoint of any other training must not be taken for this one's.
+        same = (task.name, task.k, task.seed, task.basis, task.keep, task.change, settings)
+        digest = hashlib.sha256(repr((same, list(task.features.items.keys))).encode()).hexdigest()
+        trainer.checkpoint = task.checkpoint / f"{digest[:24]}.safetensors"
+    return trainer

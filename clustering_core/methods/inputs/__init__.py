@@ -1,0 +1,1 @@
+"""Training data that stays on the device, and its augmented views."""

@@ -1,0 +1,97 @@
+"""Convolutional networks for full depth. All take (pictures, channels, side, side) from 0 to 1."""
+
+from itertools import pairwise
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from clustering_core.encoding.device import autocast
+
+
+class PictureNetwork(nn.Module):
+    """Runs its body in channels-last layout and in bf16 where the hardware has it.
+
+    The (pictures, width) result is fp32, and so are the losses.
+    """
+
+    def __init__(self, body: nn.Module, width: int, compiled: bool = False) -> None:
+        super().__init__()
+        self.body = body.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.width = width
+        if compiled:
+            self.body.compile()
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        # The mean and deviation of ImageNet's pixels, which pretrained bodies expect.
+        scaled = ((pictures - 0.449) / 0.226).contiguous(memory_format=torch.channels_last)
+        with autocast(pictures.device):
+            return self.body(scaled).float()
+
+
+class PretrainedResNet(nn.Module):
+    """CMClusts' ResNet-50, 2048 wide."""
+
+    def __init__(self, folder: Path) -> None:
+        from transformers import ResNetModel
+
+        super().__init__()
+        self.resnet = ResNetModel.from_pretrained(folder)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        return self.resnet(pictures).pooler_output.flatten(1)
+
+
+def resnet34(side: int) -> nn.Module:
+    """TCSS' encoder, 512 wide. Small pictures would vanish in the usual stem, so it is finer."""
+    from torchvision import models
+
+    network = models.resnet34(zero_init_residual=True)
+    network.fc = nn.Identity()
+    if side <= 64:
+        network.conv1, network.maxpool = nn.Conv2d(3, 64, 3, 1, 1, bias=False), nn.Identity()
+    return network
+
+
+def _convolution(before: int, after: int, stride: int = 1) -> list[nn.Module]:
+    convolution = nn.Conv2d(before, after, 3, stride, 1, bias=False)
+    return [convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True)]
+
+
+def residual_encoder(side: int, width: int) -> nn.Module:
+    """ICBPC's encoder: a convolution, pooling, four halving residual blocks and a linear layer."""
+    from torchvision.models.resnet import BasicBlock
+
+    layers = [*_convolution(3, 32), nn.MaxPool2d(2, ceil_mode=True)]
+    for before, after in pairwise((32, 64, 128, 256, 512)):
+        shortcut = nn.Sequential(nn.Conv2d(before, after, 1, 2, bias=False), nn.BatchNorm2d(after))
+        layers.append(BasicBlock(before, after, stride=2, downsample=shortcut))
+    return nn.Sequential(*layers, nn.Flatten(), nn.Linear(512 * (-(-side // 32)) ** 2, width))
+
+
+def slim_encoder(side: int, width: int) -> nn.Module:
+    """Three halving convolutions and two dense layers, for small grey pictures on a CPU."""
+    layers = [*_convolution(1, 16, 2), *_convolution(16, 32, 2), *_convolution(32, 64, 2)]
+    dense = nn.Linear(64 * (-(-side // 8)) ** 2, 256, bias=False)
+    head = [nn.Flatten(), dense, nn.BatchNorm1d(256), nn.ReLU(), nn.Linear(256, width)]
+    return nn.Sequential(*layers, *head)
+
+
+class PictureDecoder(nn.Module):
+    """The mirror of `residual_encoder`: (items, width) codes back to pictures."""
+
+    def __init__(self, width: int, side: int, channels: int) -> None:
+        super().__init__()
+        self.side = side
+        cells = -(-side // 32)
+        layers = [nn.Linear(width, 512 * cells**2), nn.Unflatten(1, (512, cells, cells))]
+        for before, after in pairwise((512, 256, 128, 64, 32)):
+            layers += [nn.Upsample(scale_factor=2), *_convolution(before, after)]
+        last = [nn.Upsample(scale_factor=2), nn.Conv2d(32, channels, 3, 1, 1), nn.Sigmoid()]
+        self.layers = nn.Sequential(*layers, *last)
+
+    def forward(self, codes: Tensor) -> Tensor:
+        with autocast(codes.device):
+            pictures = self.layers(codes)
+        return F.interpolate(pictures.float(), self.side, mode="bilinear")
