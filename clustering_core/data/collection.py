@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from clustering_core.data.wording import listing
 from clustering_core.errors import InputError
 
 LABEL_PREFIX = "label_"
+_LABEL_NAME = re.compile(r"label([_ -]|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +39,8 @@ class Collection:
     text_column: str | None = None
     remarks: tuple[str, ...] = ()
     """Sentences on the choices that were made while reading."""
+    decimal: str | None = None
+    """The decimal mark that the table was found to use."""
 
     def __len__(self) -> int:
         return len(self.items)
@@ -62,7 +66,7 @@ class Collection:
         """Like `column`, as floats or dates where it clearly holds them, or else as categories."""
         cells = self.column(name)
         with suppress(InputError):
-            return read_column(cells, self.source).values
+            return read_column(cells, self.source.reading(self.decimal)).values
         return as_categories(cells)
 
     def reference(self, name: str) -> NDArray[np.object_]:
@@ -106,10 +110,11 @@ def require_columns(rows: pd.DataFrame, names: Iterable[str]) -> None:
 def find_label_columns(rows: pd.DataFrame, source: Source) -> tuple[str, ...]:
     """The columns that are reference labels by their name or by the user's choice."""
     require_columns(rows, source.label_columns)
+    exempt = (source.text_column, *source.keep)
     return tuple(
         name
         for name in rows.columns
-        if name.lower().startswith(LABEL_PREFIX) or name in source.label_columns
+        if name in source.label_columns or (_LABEL_NAME.match(name) and name not in exempt)
     )
 
 
@@ -124,8 +129,6 @@ def numbered(count: int) -> pd.Index:
 
 def usable_rows(name: str, ids: pd.Index, notes: Mapping[str, str]) -> Ints:
     """The positions of the rows without a note, of which there must be one."""
-    if len(ids) == 0:
-        raise InputError(f"{name} holds no items.")
     if len(notes) == len(ids):
         reason = notes[ids[0]]
         raise InputError(f"Nothing in {name} can be used: {reason[0].lower()}{reason[1:]}")

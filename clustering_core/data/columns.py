@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from clustering_core.arrays import sample_rows
 from clustering_core.data.dates import read_dates
-from clustering_core.data.numbers import read_numbers
+from clustering_core.data.numbers import plain_numbers, read_numbers
 from clustering_core.data.source import Source
 
 GAPS = frozenset(
@@ -23,12 +24,18 @@ class Column:
     """Typed values, and the cells that became gaps because they did not fit the type."""
 
     values: pd.Series
-    misfits: pd.Series
+    misfits: tuple[str, ...]
 
 
 def is_gap(cells: pd.Series) -> pd.Series:
     """Which cells are empty or hold a usual mark for a missing value."""
-    return cells.str.strip().str.lower().isin(GAPS)
+    marks = cells.str.strip()
+    gaps = marks.str.lower().isin(GAPS)
+    if gaps.any() and not gaps.all():
+        # Beside "+" a "-" is an answer, and beside "EU" and "APAC" so is "NA".
+        gaps &= ~((marks == "-") & (marks == "+").any())
+        gaps &= ~((marks == "NA") & marks[~gaps].str.fullmatch("[A-Z]{2,5}").all())
+    return gaps
 
 
 def as_categories(cells: pd.Series) -> pd.Series:
@@ -42,17 +49,28 @@ def read_column(cells: pd.Series, source: Source, kind: str | None = None) -> Co
     `kind`, NumPy's letter f, M or O, dictates the type. Raises InputError for a spelling that
     can be read in two ways.
     """
+    if kind in (None, "f") and (values := plain_numbers(cells, source.decimal)) is not None:
+        return Column(values, ())
+    if kind in ("f", "M") or (kind is None and _mostly_has_digits(cells)):
+        filled = _filled(cells)
+        for letter, read in (("f", read_numbers), ("M", read_dates)):
+            if kind in (None, letter):
+                values = read(filled, source)
+                if kind or values.notna().mean() >= _MOSTLY:
+                    return Column(values.reindex(cells.index), tuple(filled[values.isna()]))
+    return Column(as_categories(cells), ())
+
+
+def _filled(cells: pd.Series) -> pd.Series:
+    """The cells that are not gaps, with full-width digits and special spaces made ordinary."""
+    if not cells.str.isascii().all():
+        cells = cells.str.normalize("NFKC")
     stripped = cells.str.strip()
-    filled = stripped[~stripped.str.lower().isin(GAPS | _WORDS_FOR_GAPS)]
-    for letter, read in (("f", read_numbers), ("M", read_dates)):
-        if kind == letter or (kind is None and _mostly_has_digits(filled)):
-            values = read(filled, source)
-            if kind == letter or values.notna().mean() >= _MOSTLY:
-                return Column(values.reindex(cells.index), filled[values.isna()])
-    return Column(as_categories(cells), cells.iloc[:0])
+    return stripped[~stripped.str.lower().isin(GAPS | _WORDS_FOR_GAPS)]
 
 
-def _mostly_has_digits(filled: pd.Series) -> bool:
+def _mostly_has_digits(cells: pd.Series) -> bool:
     """A quick look that spares prose the slower readers."""
-    sample = filled.iloc[:: max(1, len(filled) // _SAMPLE)]
-    return bool(((sample.str.len() <= 48) & sample.str.contains(r"\d|(?i:inf)")).mean() >= 0.5)
+    present = cells[cells != ""]
+    sample = _filled(present.iloc[sample_rows(len(present), _SAMPLE)].str[:60])
+    return bool(((sample.str.len() < 50) & sample.str.contains(r"\d|(?i:inf)")).mean() >= 0.5)

@@ -25,6 +25,11 @@ def decode_text(data: bytes, encoding: str | None, subject: str) -> tuple[str, s
     return str(match), None if match.bom else match.encoding
 
 
+def guess_remark(subject: str, encoding: str) -> str:
+    """The sentence that owns up to a guessed encoding."""
+    return f"Read {subject} as {encoding}; set the encoding option if letters look wrong."
+
+
 def decode_names(names: list[bytes]) -> list[str]:
     """The names of an archive's members, which share one encoding."""
     try:

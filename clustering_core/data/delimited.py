@@ -1,7 +1,7 @@
 """Splitting CSV and TSV text into records."""
 
 import csv
-import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -9,6 +9,7 @@ from itertools import islice
 from clustering_core.data import limits
 
 _DELIMITERS = "\t;,|"
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _SAMPLE_CHARACTERS = 1_000_000
 _SAMPLE_RECORDS = 200
 
@@ -21,17 +22,23 @@ def split_records(text: str, delimiter: str) -> Iterator[list[str]]:
     A quotation mark that is never closed is kept as a character, so that it cannot swallow the
     rows below it.
     """
-    stream = io.StringIO(text, newline="")
-    reader = csv.reader(stream, delimiter=delimiter, strict=True)
-    while True:
-        start = stream.tell()
+    position = 0
+
+    def next_line() -> str:
+        nonlocal position
+        line = _LINE.match(text, position)
+        position = line.end() if line else position
+        return line[0] if line else ""
+
+    while position < len(text):
+        start = position
         try:
-            yield next(reader)
-        except StopIteration:
-            return
+            for record in csv.reader(iter(next_line, ""), delimiter=delimiter, strict=True):
+                yield record
+                start = position
         except csv.Error:
-            stream.seek(start)
-            yield stream.readline().rstrip("\r\n").split(delimiter)
+            position = start
+            yield next_line().rstrip("\r\n").split(delimiter)
 
 
 def find_delimiter(text: str) -> str | None:
@@ -46,7 +53,7 @@ def find_delimiter(text: str) -> str | None:
 
 def _evenness(text: str, delimiter: str) -> float:
     """The share of the records that are as wide as the header, or 0 without such a header."""
-    records = islice(filter(None, split_records(text, delimiter)), _SAMPLE_RECORDS)
+    records = list(islice(filter(None, split_records(text, delimiter)), _SAMPLE_RECORDS))
     widths = [len(record) for record in records]
     split = Counter(width for width in widths if width > 1)
     if not split:
@@ -54,7 +61,8 @@ def _evenness(text: str, delimiter: str) -> float:
     usual = split.most_common(1)[0][0]
     if widths[0] > 1:
         return (split[widths[0]] + split[usual]) / 2 / len(widths)
-    # Lines above the header are a title only if a regular table follows them.
-    body = widths[widths.index(usual) :]
-    regular = body.count(usual) >= max(2, 0.9 * (len(body) - 1), len(widths) / 2)
-    return split[usual] / len(widths) if regular else 0
+    # Lines above are a title only if a regular table with names for its columns follows them.
+    header = widths.index(usual)
+    regular = split[usual] >= max(2, 0.9 * (len(widths) - header - 1), len(widths) / 2)
+    named = any(map(str.isalpha, "".join(records[header])))
+    return split[usual] / len(widths) if regular and named else 0

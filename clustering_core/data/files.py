@@ -75,10 +75,10 @@ def archive_files(archive: File) -> list[File]:
 
 
 def open_archive(where: Path | IO[bytes], name: str) -> zipfile.ZipFile:
-    """Read a ZIP's directory."""
+    """Read a ZIP's directory, and nothing else yet."""
     try:
         return zipfile.ZipFile(where)
-    except (zipfile.BadZipFile, UnicodeDecodeError, NotImplementedError, OSError):
+    except (zipfile.BadZipFile, UnicodeDecodeError, NotImplementedError):
         raise InputError(f"{name} is damaged, cut short or not what its name says.") from None
 
 

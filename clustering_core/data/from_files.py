@@ -9,17 +9,18 @@ import pandas as pd
 
 from clustering_core.data import limits, pictures
 from clustering_core.data.collection import Collection, find_label_columns, usable_rows
-from clustering_core.data.decoding import decode_text
+from clustering_core.data.decoding import decode_text, guess_remark
 from clustering_core.data.file_labels import folder_columns, is_label_file, listed_columns
 from clustering_core.data.files import File
-from clustering_core.data.from_table import text_notes
-from clustering_core.data.items import Images, Texts, content_key
+from clustering_core.data.from_table import text_notes, tidy_texts
+from clustering_core.data.items import Images, Texts
+from clustering_core.data.picture_checks import check_picture
 from clustering_core.data.source import Source
 from clustering_core.errors import InputError
-from clustering_core.progress import Progress
+from clustering_core.progress import SILENT, Progress
 
 TEXT_SUFFIXES = frozenset({".txt", ".text", ".md", ".rst", ".eml", ".log"})
-_CHECK_SIDE = 8
+_PROBES = 5
 # Decoding a small file is mostly Python's own work, which threads only slow down.
 _THREADED_BYTES = 30_000
 
@@ -30,18 +31,28 @@ def files_collection(
     """Pictures or texts, whichever there are more of. Every other file is left out."""
     label_files = [file for file in files if is_label_file(file)]
     files = [file for file in files if not is_label_file(file)]
+    if not files:
+        raise InputError(f"{name} holds labels but no pictures or texts.")
     ids = pd.Index([file.name for file in files], dtype="str", name="id")
     listed, remarks = listed_columns(ids, label_files, source)
 
     as_texts = _are_texts(files)
     progress.stage("Reading texts" if as_texts else "Checking pictures", len(files))
-    read = partial(_read_text, encoding=source.encoding) if as_texts else _check_picture
-    contents, notes = _read_all(files, read, progress)
+    items: Images | Texts
     if as_texts:
-        notes |= text_notes(pd.Series(contents, dtype="str"))
-    used = usable_rows(name, ids, notes)
-    values = tuple(contents[files[i].name] for i in used)
-    items = Texts(values) if as_texts else Images(tuple(files[i] for i in used), values)
+        guesses: set[str] = set()
+        read = partial(_read_text, encoding=source.encoding, guesses=guesses)
+        contents, notes = _read_all(files, read, progress)
+        texts = tidy_texts(pd.Series(contents, dtype="str"))
+        notes |= text_notes(texts)
+        used = usable_rows(name, ids, notes)
+        items = Texts(tuple(texts[ids[used]].tolist()))
+        if guesses:
+            remarks.append(guess_remark("some files", " or ".join(sorted(guesses))))
+    else:
+        keys, notes = _read_all(files, check_picture, progress)
+        used = usable_rows(name, ids, notes)
+        items = Images(tuple(files[i] for i in used), tuple(keys[files[i].name] for i in used))
 
     folders = folder_columns(ids, ids[used])
     rows = listed.join(folders.drop(columns=listed.columns, errors="ignore"))
@@ -51,10 +62,12 @@ def files_collection(
 
 def _are_texts(files: list[File]) -> bool:
     """Pictures win a tie, as they often come with one caption file each and a read-me."""
-    suffixes = [file.suffix for file in files]
-    texts = sum(suffix in TEXT_SUFFIXES for suffix in suffixes)
-    photos = sum(suffix in pictures.SUFFIXES for suffix in suffixes)
-    return texts > 2 * photos
+    texts = sum(file.suffix in TEXT_SUFFIXES for file in files)
+    photos = sum(file.suffix in pictures.SUFFIXES for file in files)
+    if texts or photos:
+        return texts > 2 * photos
+    plain = [file for file in files if not file.suffix][:_PROBES]
+    return bool(plain) and not _read_all(plain, check_picture, SILENT)[0]
 
 
 def _read_all(
@@ -84,14 +97,10 @@ def _read_all(
     return contents, notes
 
 
-def _check_picture(file: File) -> str:
-    """The content key of a picture that decodes to its end, so that it cannot fail later."""
-    data = file.read(limits.ITEM_FILE)
-    pictures.decode_picture(data, _CHECK_SIDE)
-    return content_key(data)
-
-
-def _read_text(file: File, encoding: str | None) -> str:
-    if file.suffix not in TEXT_SUFFIXES:
+def _read_text(file: File, encoding: str | None, guesses: set[str]) -> str:
+    if file.suffix and file.suffix not in TEXT_SUFFIXES:
         raise InputError("This is not a text file.")
-    return decode_text(file.read(limits.ITEM_FILE), encoding, "The file")[0]
+    text, guess = decode_text(file.read(limits.ITEM_FILE), encoding, "The file")
+    if guess:
+        guesses.add(guess)
+    return text

@@ -1,5 +1,7 @@
 """A table of text as a collection: of texts where one column is prose, or else of rows."""
 
+import re
+
 import pandas as pd
 
 from clustering_core.data import limits
@@ -12,10 +14,13 @@ from clustering_core.data.collection import (
 from clustering_core.data.columns import read_column
 from clustering_core.data.grid import Sheet
 from clustering_core.data.items import Table, Texts
+from clustering_core.data.numbers import find_decimal
 from clustering_core.data.roles import choose_text_column, is_identifier
 from clustering_core.data.source import NO_TEXT, Source
 from clustering_core.data.wording import counted, listing
 from clustering_core.errors import InputError
+
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|totale|合计|合計):?", re.IGNORECASE)
 
 
 def table_collection(
@@ -23,6 +28,8 @@ def table_collection(
 ) -> Collection:
     """With `like`, the columns get the roles and types that they have in that collection."""
     rows = sheet.rows
+    if len(rows) == 0:
+        raise InputError(f"{name} holds no items.")
     labels = find_label_columns(rows, source)
     require_columns(rows, source.ignore + source.keep)
     free = [column for column in rows.columns if column not in labels + source.ignore]
@@ -30,27 +37,39 @@ def table_collection(
         raise InputError(f"{name} has no column to group by besides labels and ignored ones.")
     text_column = _text_column(rows[free], labels, source, like)
     notes, remarks = dict(sheet.notes), list(sheet.remarks)
+    others = [column for column in free if column != text_column]
+    decimal = source.decimal or find_decimal(rows[others]) or sheet.decimal
     items: Texts | Table
     if text_column is None:
-        reading = source.model_copy(update={"decimal": source.decimal or sheet.decimal})
-        frame = _typed_frame(rows[free].drop(index=list(notes)), reading, like, remarks)
+        notes |= _total_row(rows)
+        frame = _typed_frame(
+            rows[free].drop(index=list(notes)), source.reading(decimal), like, remarks
+        )
         notes |= dict.fromkeys(frame.index[frame.isna().all(axis=1)], "The row has no values.")
         used = usable_rows(name, rows.index, notes)
-        items = Table(frame.loc[rows.index[used]].reset_index(drop=True))
+        items = Table(frame.drop(index=list(notes), errors="ignore").reset_index(drop=True))
     else:
-        notes = text_notes(rows[text_column]) | notes
+        texts = tidy_texts(rows[text_column])
+        notes = text_notes(texts) | notes
         used = usable_rows(name, rows.index, notes)
-        items = Texts(tuple(rows[text_column].iloc[used].tolist()))
-        others = [column for column in free if column != text_column]
-        if others and source.text_column is None:
+        items = Texts(tuple(texts.iloc[used].tolist()))
+        if others and source.text_column is None and text_column.lower() != "text":
             remarks.append(f'Took the column "{text_column}" as the text to group.')
-        remarks += _doubts(rows[others], source)
-    return Collection(name, source, rows, notes, items, used, labels, text_column, tuple(remarks))
+        remarks += _doubts(rows[others], source.reading(decimal))
+    return Collection(
+        name, source, rows, notes, items, used, labels, text_column, tuple(remarks), decimal
+    )
+
+
+def tidy_texts(texts: pd.Series) -> pd.Series:
+    """Without the differences that nobody can see, so that equal texts are equal."""
+    visible = texts.str.replace("[\\x00\u200b\ufeff]", "", regex=True).str.replace("\u00a0", " ")
+    return visible.str.replace("\r\n", "\n").str.strip().str.normalize("NFC")
 
 
 def text_notes(texts: pd.Series) -> dict[str, str]:
-    """Id to reason for the texts that cannot be used."""
-    blank = texts.index[texts.str.strip().str.strip("\u200b\ufeff") == ""]
+    """Id to reason for the tidy texts that cannot be used."""
+    blank = texts.index[texts == ""]
     long = texts.index[texts.str.len() > limits.TEXT.most]
     too_long = f"The text is over the limit of {limits.TEXT}."
     return dict.fromkeys(blank, "The text is blank.") | dict.fromkeys(long, too_long)
@@ -75,6 +94,16 @@ def _text_column(
     return chosen
 
 
+def _total_row(rows: pd.DataFrame) -> dict[str, str]:
+    """A note for a last row that sums up the others, which would be a group of its own."""
+    if len(rows) < 3:
+        return {}
+    for name, cell in rows.iloc[-1].items():
+        if _TOTAL.fullmatch(cell.strip()) and (rows[name] == cell).sum() == 1:
+            return {rows.index[-1]: "The row is a total of the others."}
+    return {}
+
+
 def _typed_frame(
     rows: pd.DataFrame, source: Source, like: Collection | None, remarks: list[str]
 ) -> pd.DataFrame:
@@ -95,7 +124,7 @@ def _typed_frame(
             if len(column.misfits):
                 remarks.append(
                     f'Took {counted(len(column.misfits), "cell")} of the column "{name}" as '
-                    f"missing: {listing(column.misfits.unique(), 3)}."
+                    f"missing: {listing(dict.fromkeys(column.misfits), 3)}."
                 )
     for names, what in ((identifiers, "identifier"), (empty, "empty")):
         if names:

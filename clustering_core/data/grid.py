@@ -15,6 +15,8 @@ from clustering_core.data.wording import counted
 from clustering_core.errors import InputError
 
 _HEAD = 50
+_TITLE_ROWS = 6
+_NAME_WORDS = 6
 _BATCH_CELLS = 500_000
 _NUMBER = re.compile(r"[+-]?\d*[.,]?\d+([eE][+-]?\d+)?")
 
@@ -38,10 +40,13 @@ def column_names(cells: Iterable[str]) -> list[str]:
 
 def to_sheet(records: Iterator[list[str]], name: str, header_row: int | None) -> Sheet:
     """The table in `records`. `header_row` counts from 1, is 0 for none and None to find it."""
-    head = list(islice(records, _HEAD + (header_row or 0)))
+    head = []
+    for record in islice(records, _HEAD + (header_row or 0)):
+        limits.COLUMNS.check(len(record), name)
+        head.append(record)
     if not any(map(_filled, head)):
         raise InputError(f"{name} is empty.")
-    limits.COLUMNS.check(max(map(len, head)), name)
+    guessed = header_row is None
     if header_row is None:
         header_row = _find_header(head)
     if header_row > len(head):
@@ -52,8 +57,10 @@ def to_sheet(records: Iterator[list[str]], name: str, header_row: int | None) ->
     remarks = []
     if skipped := sum(map(bool, map(_filled, head[: max(header_row - 1, 0)]))):
         remarks.append(f"Skipped {counted(skipped, 'row')} above the header.")
-    if header_row == 0:
-        remarks.append("Read the first row as data, not as column names.")
+    if guessed and header_row == 0:
+        remarks.append("Read the first row as data; if it names the columns, set header-row to 1.")
+    elif guessed and _may_be_data(header, head[header_row:]):
+        remarks.append("Took the first row as column names; if it is data, set header-row to 0.")
     return Sheet(rows, notes, tuple(remarks))
 
 
@@ -65,23 +72,48 @@ def _find_header(head: list[list[str]]) -> int:
     """The first row that is about as full as the table is wide; 0 if that is a row of data."""
     counts = [_filled(record) for record in head]
     usual = Counter(count for count in counts if count).most_common(1)[0][0]
-    least = 1 if usual == 1 else max(2, usual // 2 + 1)
-    at = next(i for i, count in enumerate(counts) if count >= least)
-    cells = [cell.strip() for cell in head[at]]
-    below = head[at + 1] if at + 1 < len(head) else []
-    if at == 1 and _is_index_header(head[0], len(below)):
-        return 1
-    return 0 if at == counts.index(next(filter(None, counts))) and _is_data(cells) else at + 1
+    first = next(i for i, count in enumerate(counts) if count)
+    if max(counts) == 1:
+        named = (i for i, row in enumerate(head[:_TITLE_ROWS]) if "".join(row).lower() == "text")
+        at = next(named, first)
+    elif usual == 1 or _is_index_header(head[first], usual):
+        at = first
+    else:
+        at = next(i for i, count in enumerate(counts) if count > usual / 2)
+        full = next(i for i, count in enumerate(counts) if count >= usual)
+        if _is_preamble(head[at:full], head[full:]):
+            at = full
+    return 0 if at == first and _is_data(head[at]) else at + 1
 
 
 def _is_index_header(record: list[str], width: int) -> bool:
     """pandas and R write ",text" above an index and one column."""
-    return len(record) == width == 2 and not record[0] and bool(record[1])
+    return len(record) == width == 2 and not record[0]
+
+
+def _is_preamble(above: list[list[str]], table: list[list[str]]) -> bool:
+    """Whether narrow rows, such as "Exported,2024", stand apart from a table with its own header."""
+    if not above or len(table) < 2 or _filled(above[0][len(table[0]) - 1 :]):
+        return False
+    has_header = not _numbers(table[0]) and bool(_numbers(table[1]))
+    return has_header or not _filled(above[-1])
+
+
+def _numbers(record: list[str]) -> list[float]:
+    return [float(cell.replace(",", ".")) for cell in record if _NUMBER.fullmatch(cell.strip())]
+
+
+def _may_be_data(header: list[str], below: list[list[str]]) -> bool:
+    """Whether a name is a long sentence or comes again as a value of its column."""
+    pairs = (pair for row in below if row != header for pair in zip(header, row, strict=False))
+    return any(len(name.split()) > _NAME_WORDS for name in header) or any(
+        name == cell != "" for name, cell in pairs
+    )
 
 
 def _is_data(cells: list[str]) -> bool:
     """Whether a first row is measurements. Rising numbers, as years or wavelengths, are names."""
-    numbers = [float(cell.replace(",", ".")) for cell in cells if _NUMBER.fullmatch(cell)]
+    numbers = _numbers(cells)
     rising = len(numbers) > 1 and numbers == sorted(set(numbers))
     whole = all(number.is_integer() for number in numbers)
     return 2 * len(numbers) > len(cells) and not (rising and (whole or len(numbers) > 8))

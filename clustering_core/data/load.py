@@ -1,6 +1,7 @@
 """The one way in: from a path, a demo's name or a Python object to a Collection."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
-from clustering_core.data import limits, pictures
+from clustering_core.data import pictures
 from clustering_core.data.collection import Collection
 from clustering_core.data.demos import PREFIX, load_demo
 from clustering_core.data.file_labels import is_label_file
@@ -17,8 +18,8 @@ from clustering_core.data.from_arrays import array_collection, read_array
 from clustering_core.data.from_files import TEXT_SUFFIXES, files_collection
 from clustering_core.data.from_table import table_collection
 from clustering_core.data.grid import Sheet
-from clustering_core.data.source import Source
-from clustering_core.data.tables import LINE_END, READERS, frame_sheet, read_sheet, read_text
+from clustering_core.data.source import NO_TEXT, Source
+from clustering_core.data.tables import READERS, frame_sheet, read_sheet, read_text, split_lines
 from clustering_core.data.wording import listing
 from clustering_core.errors import InputError
 from clustering_core.progress import SILENT, Progress
@@ -26,7 +27,8 @@ from clustering_core.progress import SILENT, Progress
 Loadable = str | Path | Source | pd.DataFrame | pd.Series | np.ndarray | Sequence[str]
 
 _WHOLE_COLLECTIONS = frozenset({*READERS, ".npy", ".zip"})
-SUFFIXES = _WHOLE_COLLECTIONS | TEXT_SUFFIXES | pictures.SUFFIXES
+_ITEM_FILES = TEXT_SUFFIXES | pictures.SUFFIXES
+SUFFIXES = _WHOLE_COLLECTIONS | _ITEM_FILES
 """Every file ending that `load` knows, in lower case with its dot."""
 
 
@@ -39,8 +41,18 @@ def load(
     that they have in that collection, as new items for an earlier grouping need.
     """
     source = _source(data, options)
-    if not isinstance(data, str | Path | Source):
-        return _from_object(data, source, like)
+    if like is not None and source.day_first is None:
+        source = source.model_copy(update={"day_first": like.source.day_first})
+    if isinstance(data, str | Path | Source):
+        collection = _from_location(source, like, progress)
+    else:
+        collection = _from_object(data, source, like)
+    if source.text_column not in (None, NO_TEXT, collection.text_column):
+        raise InputError(f"{collection.name} is not a table, so it has no text column to choose.")
+    return collection
+
+
+def _from_location(source: Source, like: Collection | None, progress: Progress) -> Collection:
     if source.location.startswith(PREFIX):
         return load_demo(source, progress)
     path = Path(source.location)
@@ -75,10 +87,13 @@ def _from_object(data: Any, source: Source, like: Collection | None) -> Collecti
         return table_collection("table", frame_sheet(data, "The table"), source, like)
     if isinstance(data, np.ndarray) and data.dtype.kind not in "OUT":
         return array_collection("vectors", data, source)
-    values = list(data)
-    if any(isinstance(value, list | tuple | np.ndarray) for value in values):
-        return _from_object(pd.DataFrame(values), source, like)
-    return table_collection("texts", _text_sheet(values, "The list"), source)
+    if isinstance(data, list | tuple | np.ndarray | pd.Series):
+        values = list(data)
+        if values and all(isinstance(value, list | tuple | dict | np.ndarray) for value in values):
+            return _from_object(pd.DataFrame(values), source, like)
+        if all(pd.api.types.is_scalar(value) for value in values):
+            return table_collection("texts", _text_sheet(values, "The list"), source)
+    raise InputError("Give a path, a demo's name, a DataFrame, a list of texts or a NumPy array.")
 
 
 def _from_file(
@@ -89,13 +104,12 @@ def _from_file(
         return _from_files(name, archive_files(file), source, like, progress)
     if file.suffix == ".npy":
         return array_collection(name, read_array(file), source)
-    if file.suffix in READERS:
+    if file.suffix in READERS or (file.suffix == ".txt" and source.delimiter):
         return table_collection(name, read_sheet(file, source), source, like)
     if file.suffix in TEXT_SUFFIXES:
         text, remarks = read_text(file, source)
-        limits.ITEMS.check(max(text.count("\n"), text.count("\r")), name)
-        lines = LINE_END.split(text.rstrip("\r\n"))
-        return table_collection(name, Sheet(_text_sheet(lines, name).rows, {}, remarks), source)
+        lines = _text_sheet(split_lines(text, name), name)
+        return table_collection(name, replace(lines, remarks=remarks), source)
     if file.suffix in pictures.SUFFIXES:
         return files_collection(name, [file], source, progress)
     raise InputError(
@@ -110,20 +124,20 @@ def _from_files(
     """A folder or ZIP holds either one file per item, or one file with all the items."""
     if not files:
         raise InputError(f"{name} holds no files.")
-    wholes = [file for file in files if file.suffix in _WHOLE_COLLECTIONS]
-    singles = [file for file in files if file.suffix not in _WHOLE_COLLECTIONS]
-    if any(file.path is None and file.suffix == ".zip" for file in files) and not singles:
-        raise InputError(f"{name} holds another ZIP; unpack it first.")
+    wholes = [f for f in files if f.suffix in _WHOLE_COLLECTIONS and not is_label_file(f)]
+    singles = [f for f in files if f.suffix in _ITEM_FILES and not _is_paperwork(f)]
     if len(files) == 1 and files[0].suffix in _WHOLE_COLLECTIONS | TEXT_SUFFIXES:
-        return _from_file(files[0], source, like, progress)
-    singles = [file for file in singles if not _is_paperwork(file)]
-    if singles or not wholes:
+        wholes = files
+    elif not wholes or len(singles) > 1:
         return files_collection(name, files, source, progress)
     if len(wholes) > 1:
-        wholes = [file for file in wholes if not is_label_file(file)] or wholes
-    if len(wholes) > 1:
         raise InputError(f"{name} holds {listing(f.name for f in wholes)}; load one at a time.")
-    return _from_file(wholes[0], source, like, progress)
+    if wholes[0].suffix == ".zip" and wholes[0].path is None:
+        raise InputError(f"{name} holds another ZIP; unpack it first.")
+    collection = _from_file(wholes[0], source, like, progress)
+    unread = [file.name for file in files if file is not wholes[0]]
+    remarks = (f"Did not read {listing(unread, 3)}.",) if unread else ()
+    return replace(collection, remarks=remarks + collection.remarks)
 
 
 def _is_paperwork(file: File) -> bool:

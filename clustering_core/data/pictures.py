@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pillow_heif
@@ -57,7 +58,8 @@ def _load(data: bytes, side: int) -> Image.Image:
 
 
 def _as_seen(picture: Image.Image, side: int) -> Image.Image:
-    ImageOps.exif_transpose(picture, in_place=True)
+    with suppress(Exception):  # Damaged EXIF data is common, and viewers show the picture anyway.
+        ImageOps.exif_transpose(picture, in_place=True)
     profile = picture.info.get("icc_profile")
     if picture.mode.startswith(("I", "F")):
         picture = _eight_bit(picture)

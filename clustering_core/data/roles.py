@@ -13,7 +13,8 @@ _IDENTIFIER_NAME = re.compile(
 )
 # Scripts without spaces count two characters as a word.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|(?<!\S)[^\w\s]*[^\W\d_]")
-_SAMPLE = 1_000
+_NOT_NUMERIC = re.compile(r"[^\d\s.,eE+-]")
+_SAMPLE = 300
 _PROSE_WORDS = 5
 _ENOUGH_ROWS = 10
 
@@ -32,7 +33,7 @@ def choose_text_column(rows: pd.DataFrame) -> str | None:
         cells = sample[name]
         if name.lower() == "text":
             return name
-        if not cells.str.contains(r"[^\d\s.,eE+-]").any():
+        if not _NOT_NUMERIC.search("".join(cells.tolist())):
             continue
         filled = cells[~is_gap(cells)].tolist()
         words = sum(len(_WORD.findall(cell[:1000])) for cell in filled) / max(len(filled), 1)
@@ -48,6 +49,8 @@ def is_identifier(name: str, cells: pd.Series, values: pd.Series) -> bool:
     """Whether a column names rows instead of describing them. `values` are the typed `cells`."""
     if _IDENTIFIER_NAME.search(name):
         return True
+    if values.dtype.kind == "f" and (values.to_numpy() % 1 > 0).any():
+        return False
     present = values.dropna()
     if len(present) < _ENOUGH_ROWS or values.dtype.kind == "M":
         return False

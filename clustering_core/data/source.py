@@ -1,6 +1,6 @@
 """Where a collection comes from and how to read it: all that is needed to load it again."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -25,7 +25,7 @@ class Source(BaseModel):
     ignore: tuple[str, ...] = ()
     """Columns that come back in the results but take no part in the grouping."""
     keep: tuple[str, ...] = ()
-    """Columns of a table to use although they look like identifiers."""
+    """Columns of a table to use although they look like identifiers or labels."""
     sheet: str | None = None
     encoding: str | None = None
     delimiter: str | None = Field(default=None, min_length=1, max_length=1)
@@ -34,3 +34,7 @@ class Source(BaseModel):
     decimal: Literal[".", ","] | None = None
     day_first: bool | None = None
     """Whether 01/02/2024 is the first of February."""
+
+    def reading(self, decimal: str | None) -> Self:
+        """With this decimal mark, unless the user named one."""
+        return self.model_copy(update={"decimal": self.decimal or decimal})

@@ -9,19 +9,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from clustering_core.data import limits
 from clustering_core.data.collection import numbered
-from clustering_core.data.decoding import decode_text
+from clustering_core.data.decoding import decode_text, guess_remark
 from clustering_core.data.delimited import find_delimiter, split_records
-from clustering_core.data.files import File, on_disk, open_archive
+from clustering_core.data.files import File, on_disk
 from clustering_core.data.grid import Sheet, column_names, to_sheet
 from clustering_core.data.source import Source
-from clustering_core.data.wording import listing
+from clustering_core.data.workbooks import open_sheet
 from clustering_core.errors import InputError
-
-LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
@@ -34,6 +34,8 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
 
 def read_sheet(file: File, source: Source) -> Sheet:
     """The table in a file of any format in READERS."""
+    if source.delimiter and file.suffix == ".txt":
+        return _read_delimited(file, source)
     if file.suffix not in READERS:
         raise InputError(f"{file.name} is not a CSV, TSV, Excel, JSONL or Parquet table.")
     return READERS[file.suffix](file, source)
@@ -43,14 +45,20 @@ def read_text(file: File, source: Source) -> tuple[str, tuple[str, ...]]:
     """A whole file as text, with a remark where its encoding was a guess."""
     data = file.read(limits.TABLE_FILE, file.name)
     text, guess = decode_text(data, source.encoding, file.name)
-    remark = f"Read {file.name} as {guess}; set the encoding option if letters look wrong."
-    return text, (remark,) if guess else ()
+    return text, (guess_remark(file.name, guess),) if guess else ()
+
+
+def split_lines(text: str, name: str) -> list[str]:
+    """The lines, without blank ones at the end. `str.splitlines` would also break at form feeds."""
+    limits.ITEMS.check(max(text.count("\n"), text.count("\r")), name)
+    return re.split(r"\r\n|\r|\n", text[: len(text.rstrip())]) if text.strip() else []
 
 
 def frame_sheet(frame: pd.DataFrame, name: str) -> Sheet:
     """A typed DataFrame as text."""
     limits.ITEMS.check(len(frame), name)
     limits.COLUMNS.check(frame.shape[1], name)
+    limits.CELLS.check(frame.size, name)
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     names = column_names(map(str, frame.columns))
@@ -59,19 +67,24 @@ def frame_sheet(frame: pd.DataFrame, name: str) -> Sheet:
 
 
 def _column_text(column: pd.Series) -> pd.Series:
-    if column.dtype == object or column.dtype.kind == "f":
+    if column.dtype == object:
         return pd.Series([_cell_text(value) for value in column.to_numpy()], dtype="str")
+    if column.dtype.kind == "f":
+        # Arrow writes the shortest digits that read back alike, and 3 for 3.0.
+        return pd.Series(pa.array(column).cast(pa.string()), dtype="str").fillna("")
     return column.astype("str").fillna("")
 
 
 def _cell_text(value: Any) -> str:
     if isinstance(value, str):
-        return value.encode(errors="replace").decode()
-    if isinstance(value, list | dict) or getattr(value, "ndim", 0):
-        return json.dumps(value.tolist() if hasattr(value, "ndim") else value, default=str)
-    if isinstance(value, datetime.datetime) and not pd.isna(value):
-        return str(value).removesuffix(" 00:00:00")
-    return "" if pd.isna(value) else str(value).removesuffix(".0")
+        return value.encode(errors="replace").decode()  # JSON can hold half an emoji.
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    if isinstance(value, list | dict | bool):
+        return _cell_text(json.dumps(value, default=str, ensure_ascii=False))
+    if pd.isna(value):
+        return ""
+    return str(value).removesuffix(" 00:00:00" if isinstance(value, datetime.datetime) else ".0")
 
 
 def _read_delimited(file: File, source: Source) -> Sheet:
@@ -87,38 +100,15 @@ def _read_delimited(file: File, source: Source) -> Sheet:
 
 
 def _read_workbook(file: File, source: Source) -> Sheet:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    data = io.BytesIO(file.read(limits.TABLE_FILE, file.name))
-    if file.suffix != ".xls":
-        unpacked = sum(member.file_size for member in open_archive(data, file.name).infolist())
-        limits.TABLE_FILE.check(unpacked, f"Unpacked, {file.name}")
-        data.seek(0)
-    try:
-        book = CalamineWorkbook.from_filelike(data)
-        filled = [name for name in book.sheet_names if book.get_sheet_by_name(name).height]
-        cells = book.get_sheet_by_name(_choose_sheet(filled, file.name, source))
-    except CalamineError:
-        raise InputError(f"{file.name} is damaged or protected by a password.") from None
+    cells, remarks = open_sheet(file, source.sheet)
     records = ([_cell_text(value) for value in row] for row in cells.iter_rows())
-    return replace(to_sheet(records, file.name, source.header_row), decimal=".")
-
-
-def _choose_sheet(filled: list[str], name: str, source: Source) -> str:
-    if not filled:
-        raise InputError(f"{name} is empty.")
-    if source.sheet is None and len(filled) > 1:
-        raise InputError(f"{name} has the sheets {listing(filled)}; set the sheet option to one.")
-    if source.sheet is not None and source.sheet not in filled:
-        raise InputError(f'{name} has no sheet "{source.sheet}" with data, only {listing(filled)}.')
-    return source.sheet or filled[0]
+    sheet = to_sheet(records, file.name, source.header_row)
+    return replace(sheet, remarks=remarks + sheet.remarks, decimal=".")
 
 
 def _read_json_lines(file: File, source: Source) -> Sheet:
     text, remarks = read_text(file, source)
-    lines = [line for line in LINE_END.split(text) if line.strip()]
-    limits.ITEMS.check(len(lines), file.name)
-    records = [_json_record(line) for line in lines]
+    records = [_json_record(line) for line in split_lines(text, file.name) if line.strip()]
     columns = len({key for record in records for key in record or ()})
     limits.COLUMNS.check(columns, file.name)
     limits.CELLS.check(columns * len(records), file.name)
@@ -135,14 +125,13 @@ def _read_json_lines(file: File, source: Source) -> Sheet:
 
 def _json_record(line: str) -> dict[str, Any] | None:
     try:
-        record = json.loads(line, parse_float=str, parse_int=str)
+        record = json.loads(line)
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None
 
 
 def _read_parquet(file: File, source: Source) -> Sheet:
-    import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
@@ -160,7 +149,7 @@ def _read_parquet(file: File, source: Source) -> Sheet:
 
 READERS: dict[str, Callable[[File, Source], Sheet]] = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), _read_delimited),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _read_workbook),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls"), _read_workbook),
     **dict.fromkeys((".jsonl", ".ndjson"), _read_json_lines),
     ".parquet": _read_parquet,
 }

@@ -25,7 +25,7 @@ SUBJECTS = {
 FACTS = {
     "billing": (
         "My <latest|monthly|last> invoice <came to|shows|lists> <19|24|37|58|112> euros with tax.",
-        "You charged my <credit|debit> card for the <annual|monthly> subscription <today|on Friday>.",
+        "You charged my <credit|debit> card for the <annual|monthly> plan <today|on Friday>.",
         "I <switched|moved> my payments from <bank transfer|cheque> to <direct debit|credit card>.",
         "I asked for <an invoice|a receipt|a billing statement> with our VAT number on it.",
         "The price of my plan changed on <this month's|the latest|the last> bill.",
@@ -36,12 +36,12 @@ FACTS = {
     "delivery": (
         "My parcel was <shipped|dispatched|sent out> by courier <on Monday|last week|two days ago>.",
         "I chose <express|next-day|standard> shipping for the {product}.",
-        "The driver <left|dropped> my package <with a neighbour|at the depot|in a parcel locker>.",
+        "The driver <left|dropped> my package <next door|at the depot|in a parcel locker>.",
         "I followed the tracking <number|link> for my <package|shipment> all <day|week>.",
         "The courier gave me a delivery slot for <Tuesday morning|Saturday|the afternoon>.",
         "I had the parcel redirected to <my office|a pickup point|another delivery address>.",
         "My order was shipped in <two|three> packages from your warehouse.",
-        "The delivery van <came|called|stopped by> with my parcel at <eight|noon|six in the evening>.",
+        "The delivery van <came|called|stopped by> with my parcel at <eight|noon|six>.",
     ),
     "account": (
         "I <reset|changed> my password <this morning|last night|yesterday> to get into my account.",
@@ -70,7 +70,7 @@ FACTS = {
         "I returned the {product} unused, <in its original box|with the tags still on>.",
         "I took the {product} back to your shop for <an exchange|a replacement>.",
         "I started a return for the {product} within the <14|30>-day return window.",
-        "The {product} was a gift, and I <returned|exchanged> it for <store credit|a different one>.",
+        "The {product} was a gift, and I <returned|exchanged> it for <credit|another one>.",
         "I requested a return and a replacement {product} under the warranty.",
     ),
 }
@@ -100,7 +100,7 @@ OPENINGS = {
 
 VERDICTS = {
     "angry": (
-        "{subject} <has been|was> <a complete disaster|a total failure|dreadful from start to end>.",
+        "{subject} <has been|was> <a complete disaster|a total failure|dreadful throughout>.",
         "I have wasted <hours|a whole day|my weekend> on {subject} and nobody cares.",
         "I <hate|cannot believe> how badly you handled {subject}.",
         "Everything about {subject} went <horribly|completely> wrong.",
