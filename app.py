@@ -9,7 +9,7 @@ from clustering_core.server.guard import Guard
 from clustering_core.server.serving import access, lifespan
 
 app = st.App(
-    Path(__file__).parent / "pages" / "main.py",
+    Path(__file__).parent / "pages" / "navigation.py",
     middleware=[Middleware(Guard, access=access)],
     lifespan=lifespan,
 )

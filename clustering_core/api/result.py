@@ -65,7 +65,9 @@ class Result:
     @property
     def clustering(self) -> Clustering:
         """The only clustering, with its space, notes and record."""
-        if len(self) != 1:
+        if not self.clusterings:
+            raise InputError("This run found no grouping.")
+        if len(self) > 1:
             example = self.clusterings[0].name
             raise InputError(f"Choose one of the clusterings first, as in result[{example!r}].")
         return self.clusterings[0]
@@ -99,6 +101,8 @@ class Result:
         """(items, 2) coordinates, by "tsne" or "umap"."""
         from clustering_core.analysis.projections import project
 
+        if not self.clustering.space.size:
+            raise InputError("Items that were put into earlier groups have no map of their own.")
         made = self.maps.setdefault(self.clustering.name, {})
         if projection not in made:
             space = self.clustering.space
@@ -142,13 +146,16 @@ class Result:
         from clustering_core.presentation.report import report_html
 
         out = self._output(path, REPORT_SUFFIXES)
+        if not self.clusterings:
+            raise InputError("This run found no grouping to report on.")
         try:
             shown = self.named(progress)
         except InputError as error:
             progress.note(f"The groups keep their numbers for names. {error}")
             shown = self
         for one in shown:
-            one.map("tsne", progress)
+            if one.clustering.space.size:
+                one.map("tsne", progress)
         progress.stage("Writing the report")
         title = title or self.collection.name
         write_whole(out, report_html(self.collection, shown.clusterings, self.maps, title).encode())
@@ -172,8 +179,9 @@ def open_run(run: str) -> Result:
 
 def stored_result(store: Store, run_id: str, collection: Collection) -> Result:
     """`open_run` for a caller that has the run's collection at hand."""
-    run, clusterings = store.runs.get(run_id), store.results.all(run_id)
-    if not clusterings:
+    run = store.runs.get(run_id)
+    clusterings = tuple(each for each in store.results.all(run_id) if not each.provisional)
+    if not clusterings and run.state != "done":
         state = "has not finished" if run.active else f"ended as {run.state}"
         raise InputError(f"The run {run.name!r} has no groups, because it {state}.")
     maps = {each.name: store.results.maps(run_id, each.name) for each in clusterings}

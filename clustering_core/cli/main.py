@@ -198,7 +198,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return commands(arguments, prog_name="regroup", standalone_mode=False) or 0
     except typer.TyperException as error:
         sentence = error.format_message()
-    except InputError as error:
+    except (InputError, OSError) as error:
         sentence = str(error)
     except MemoryError as error:
         from clustering_core.workspace.execution import explain

@@ -44,7 +44,7 @@ def show_comparison(table: pd.DataFrame) -> None:
     scored = "reference" in table
     headings = ["Method", "Grouping", "Groups", "Seconds"]
     rows = [
-        [row["method"], row["clustering"], f"{row['groups']:.4g}", f"{row['seconds']:,.1f}"]
+        [row["method"], row["clustering"], f"{row['groups']:.4g}", f"{row['seconds']:,.2f}"]
         + ([row["reference"], *(_spread(row, score) for score in _SCORES)] if scored else [])
         for row in table.to_dict("records")
     ]

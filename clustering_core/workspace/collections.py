@@ -138,10 +138,11 @@ class Collections:
     def remove(self, collection_id: str) -> None:
         """Remove every reading and the copy. `Store.delete_collection` does the rest."""
         content = self.get(collection_id).content
-        self._database.write("DELETE FROM collections WHERE content = ?", content)
         with self._lock:
             self._opened.clear()
+        # Files first: on a full disk, the database needs their space to record the deletion.
         shutil.rmtree(self._inputs / content, ignore_errors=True)
+        self._database.write("DELETE FROM collections WHERE content = ?", content)
 
     @contextmanager
     def _staging(self) -> Iterator[Path]:

@@ -28,10 +28,11 @@ _TABLES = (
         PRIMARY KEY (run, curve, term, step))""",
     """CREATE TABLE clusterings (
         run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
-        name TEXT NOT NULL, head INTEGER NOT NULL, PRIMARY KEY (run, name))""",
+        name TEXT NOT NULL, head INTEGER NOT NULL, provisional INTEGER NOT NULL,
+        PRIMARY KEY (run, name))""",
     """CREATE TABLE steps (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
-        name TEXT NOT NULL, edit TEXT, outcome TEXT NOT NULL)""",
+        id INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL, name TEXT NOT NULL, edit TEXT,
+        outcome TEXT NOT NULL, FOREIGN KEY (run, name) REFERENCES clusterings ON DELETE CASCADE)""",
     "CREATE INDEX steps_of_clustering ON steps (run, name)",
 )
 

@@ -62,6 +62,7 @@ class Editor:
 
         def change(now: Clustering, stored: Outcome) -> tuple[str, dict[str, Any]]:
             _check_groups(now, [group])
+            _check_fitted(now)
             rows = np.flatnonzero(now.labels == group)
             if not 2 <= parts <= len(rows):
                 raise InputError(f"A group of {len(rows):,} cannot be split into {parts} parts.")
@@ -118,6 +119,7 @@ class Editor:
         from clustering_core import pipeline
 
         def change(now: Clustering, _: Outcome) -> tuple[str, dict[str, Any]]:
+            _check_fitted(now)
             fresh = Outcome.of(pipeline.regroup(now, k), self._shelf)
             return f"Regrouped into {len(fresh.groups)}", dict(fresh)
 
@@ -127,6 +129,7 @@ class Editor:
         """Let `fit` correct the rest from the moved items: see `Workspace.learn`."""
 
         def change(now: Clustering, stored: Outcome) -> tuple[str, dict[str, Any]]:
+            _check_fitted(now)
             pinned = self._shelf.get(stored.pinned)
             if not len(pinned):
                 raise InputError("Move a few items first: they are the examples to learn from.")
@@ -158,7 +161,7 @@ class Editor:
         from clustering_core.analysis.confidence import confidence
 
         pinned = self._shelf.get(stored.pinned) if pinned is None else pinned
-        sureness = confidence(now.space, labels)
+        sureness = confidence(now.space, labels) if now.space.size else now.confidence.copy()
         sureness[pinned] = 1
         arrays = {"labels": labels, "confidence": sureness, "pinned": pinned}
         return {field: self._shelf.put(array) for field, array in arrays.items()}
@@ -168,6 +171,11 @@ def _check_groups(clustering: Clustering, groups: Sequence[int]) -> None:
     sizes = clustering.sizes
     if not all(0 <= group < len(sizes) and sizes[group] for group in groups):
         raise InputError("That group no longer exists.")
+
+
+def _check_fitted(clustering: Clustering) -> None:
+    if not clustering.space.size:
+        raise InputError("These items were put into earlier groups: change those, and apply again.")
 
 
 def _checked_rows(clustering: Clustering, rows: Rows) -> Ints:

@@ -58,10 +58,12 @@ def execute(
     run_id: str,
     collection: "Collection | None" = None,
     watcher: Watcher | None = None,
+    first_looks: bool = False,
 ) -> None:
     """Work on a claimed run and record how it ended. An error is recorded, then raised again.
 
     `collection` spares reading the run's collection where the caller has it already.
+    `first_looks` bridges a long wait with provisional clusterings, for someone who is watching.
     """
     recorder = Recorder(store.runs, run_id, watcher)
     try:
@@ -70,7 +72,7 @@ def execute(
             run = store.runs.get(run_id)
             if collection is None:
                 collection = store.collections.open(run.collection)
-            for clustering in _clusterings(store, run, collection, recorder):
+            for clustering in _clusterings(store, run, collection, recorder, first_looks):
                 store.results.put(run_id, clustering)
             recorder.stage("Finished")
     except Cancelled:
@@ -98,14 +100,15 @@ def explain(error: Exception) -> str:
 
 
 def _clusterings(
-    store: Store, run: Run, collection: "Collection", progress: Progress
+    store: Store, run: Run, collection: "Collection", progress: Progress, first_looks: bool
 ) -> Iterable[Clustering]:
     from clustering_core import pipeline
 
     if not run.applies:
         checkpoints = store.runs.folder(run.id) / "checkpoints"
         checkpoints.mkdir(exist_ok=True)
-        return pipeline.run(collection, run.request, progress, checkpoints)
+        provisional = first_looks and not run.comparison
+        return pipeline.run(collection, run.request, progress, checkpoints, provisional=provisional)
     earlier = store.runs.get(run.applies)
     known = store.collections.open(earlier.collection)
     placed = pipeline.apply(known, store.results.all(earlier.id), collection, progress)

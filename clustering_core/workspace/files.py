@@ -5,11 +5,14 @@ import os
 import secrets
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from clustering_core.errors import InputError
+
+ABANDONED_SECONDS = 6 * 3600
 
 
 def new_id() -> str:
@@ -46,6 +49,14 @@ def write_whole(path: Path, content: bytes | memoryview) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_abandoned(root: Path) -> None:
+    """Remove the half-written files and copies that killed processes left in a workspace."""
+    for path in (*root.glob("inputs/.*.partial"), *root.glob("runs/*/.*.partial")):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
+                (shutil.rmtree if path.is_dir() else Path.unlink)(path)
 
 
 def folder_size(folder: Path) -> int:

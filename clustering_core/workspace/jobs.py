@@ -66,6 +66,12 @@ class Worker:
         """Whether a job is under way."""
         return self._job is not None
 
+    @property
+    def subject(self) -> str | None:
+        """The id of the run or collection that the job under way is about."""
+        job = self._job
+        return job.order[1] if job else None
+
     def start(self, job: Job | None = None) -> None:
         """Make sure that the process exists, and hand it `job`."""
         with self._lock:

@@ -37,6 +37,7 @@ class Outcome(BaseModel):
     record: dict[str, str]
     pinned: str
     """The positions of the items that the user has moved."""
+    provisional: bool
 
     @classmethod
     def of(cls, clustering: Clustering, shelf: Shelf) -> Self:
@@ -53,6 +54,7 @@ class Outcome(BaseModel):
             notes=clustering.notes,
             record={key: shelf.put(array) for key, array in clustering.record.items()},
             pinned=shelf.put(np.empty(0, np.int64)),
+            provisional=clustering.provisional,
         )
 
     def clustering(self, name: str, shelf: Shelf) -> Clustering:
@@ -68,6 +70,7 @@ class Outcome(BaseModel):
             basis=self.basis,
             notes=self.notes,
             record={key: shelf.get(array) for key, array in self.record.items()},
+            provisional=self.provisional,
         )
 
     def unnamed(self, shelf: Shelf) -> list[str]:

@@ -88,17 +88,16 @@ class Results:
         return Shelf(self._runs.folder(run_id))
 
     def put(self, run_id: str, clustering: Clustering) -> None:
-        """Store a fit. It replaces an earlier one, but follows any edits, which undo gives back."""
-        outcome = Outcome.of(clustering, self.shelf(run_id)).model_dump_json()
-        key = (run_id, clustering.name)
+        """Store a fit in place of a provisional one. A restarted run keeps what it had finished."""
+        outcome, key = Outcome.of(clustering, self.shelf(run_id)), (run_id, clustering.name)
         with self._database.transaction() as connection:
-            query = f"SELECT outcome FROM steps WHERE {_OF}"
-            earlier = [step for (step,) in connection.execute(query, key)]
-            if len(earlier) <= 1:
+            if connection.execute(
+                "INSERT INTO clusterings SELECT id, ?, 0, ? FROM runs WHERE id = ? "
+                "ON CONFLICT DO UPDATE SET provisional = excluded.provisional WHERE provisional",
+                (clustering.name, clustering.provisional, run_id),
+            ).rowcount:
                 connection.execute(f"DELETE FROM steps WHERE {_OF}", key)
                 _append(connection, key, None, outcome)
-            elif outcome not in earlier:
-                _append(connection, key, "Finished training", outcome)
 
     def edit(
         self, run_id: str, name: str, change: Callable[[Outcome], tuple[str, Outcome]]
@@ -110,12 +109,14 @@ class Results:
         key = (run_id, name)
         while True:
             step, before = self._head(*key)
+            if before.provisional:
+                raise InputError("This is only a first look: correct it once the run has finished.")
             description, after = change(before)
             with self._database.transaction() as connection:
                 query = f"SELECT 1 FROM clusterings WHERE {_OF} AND head = ?"
                 if connection.execute(query, (*key, step)).fetchone():
                     connection.execute(f"DELETE FROM steps WHERE {_OF} AND id > ?", (*key, step))
-                    _append(connection, key, description, after.model_dump_json())
+                    _append(connection, key, description, after)
                     return
 
     def step(self, run_id: str, name: str, forwards: bool) -> None:
@@ -138,17 +139,10 @@ class Results:
 
 
 def _append(
-    connection: sqlite3.Connection, key: tuple[str, str], edit: str | None, outcome: str
+    connection: sqlite3.Connection, key: tuple[str, str], edit: str | None, outcome: Outcome
 ) -> None:
-    try:
-        step = connection.execute(
-            "INSERT INTO steps (run, name, edit, outcome) VALUES (?, ?, ?, ?)",
-            (*key, edit, outcome),
-        ).lastrowid
-    except sqlite3.IntegrityError as error:
-        raise InputError(GONE) from error
-    connection.execute(
-        "INSERT INTO clusterings VALUES (?, ?, ?) "
-        "ON CONFLICT (run, name) DO UPDATE SET head = excluded.head",
-        (*key, step),
-    )
+    step = connection.execute(
+        "INSERT INTO steps (run, name, edit, outcome) VALUES (?, ?, ?, ?)",
+        (*key, edit, outcome.model_dump_json()),
+    ).lastrowid
+    connection.execute(f"UPDATE clusterings SET head = ? WHERE {_OF}", (step, *key))

@@ -121,12 +121,18 @@ class Runs:
 
     def delete(self, run_id: str) -> None:
         """Remove the run with its edits and maps. Work on it stops at its next report."""
-        self._database.write("DELETE FROM runs WHERE id = ?", run_id)
+        try:
+            self._database.write("DELETE FROM runs WHERE id = ?", run_id)
+        except InputError:  # The disk is too full even for that, until the files are gone.
+            shutil.rmtree(self.folder(run_id), ignore_errors=True)
+            self._database.write("DELETE FROM runs WHERE id = ?", run_id)
         shutil.rmtree(self.folder(run_id), ignore_errors=True)
 
     def folder(self, run_id: str) -> Path:
         """Where the run's arrays, names and checkpoints lie."""
-        return self._root / "runs" / Path(run_id).name
+        if not run_id.isalnum():
+            raise InputError(f"The workspace has no run called {run_id!r}.")
+        return self._root / "runs" / run_id
 
     def create(self, plan: Plan) -> str:
         """Queue a run for any supervisor on this workspace."""
@@ -192,11 +198,13 @@ class Runs:
         return rows[0][0] if rows else "cancel"
 
     def end(self, run_id: str, state: State, error: str | None = None) -> None:
-        """Record how a running run ended."""
-        self._database.write(
-            "UPDATE runs SET state = ?, error = ? WHERE id = ? AND state = 'running'",
-            *(state, error, run_id),
-        )
+        """Record how a running run ended, and drop the first looks that it did not replace."""
+        with self._database.transaction() as connection:
+            update = "UPDATE runs SET state = ?, error = ? WHERE id = ? AND state = 'running'"
+            if connection.execute(update, (state, error, run_id)).rowcount:
+                connection.execute(
+                    "DELETE FROM clusterings WHERE run = ? AND provisional", [run_id]
+                )
         if not self._database.read("SELECT 1 FROM runs WHERE id = ?", run_id):
             self.delete(run_id)  # It was deleted while it worked, and may have written since.
 
@@ -224,6 +232,8 @@ class Runs:
                 self.end(run.id, "interrupted", ORPHANED)
         except (Timeout, FileNotFoundError):
             return run
+        except InputError:  # A full disk must not stop the list from which runs are deleted.
+            return run.model_copy(update={"state": "interrupted", "error": ORPHANED})
         rows = self._database.read("SELECT * FROM runs WHERE id = ?", run.id)
         return Run(**rows[0]) if rows else run
 

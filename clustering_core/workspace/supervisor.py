@@ -9,13 +9,12 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from filelock import BaseFileLock
 
 from clustering_core.workspace.jobs import CRASHED, Job, Worker
-from clustering_core.workspace.runs import ORPHANED
 from clustering_core.workspace.store import Store
 
 POLL_SECONDS = 0.5
@@ -61,6 +60,7 @@ class Supervisor:
         self._waiting: dict[str, deque[Job]] = {lane: deque() for lane in WARM_MODULES}
         self._claim: _Claim | None = None
         self._closing = False
+        self._dispatching = threading.Lock()
         self._thread = threading.Thread(target=self._supervise, name="supervisor", daemon=True)
         self._thread.start()
 
@@ -74,6 +74,14 @@ class Supervisor:
         self.wake()
         return job
 
+    def let_go(self, ids: Container[str]) -> None:
+        """End work on these runs and collections, and the idle workers that may hold them open."""
+        with self._dispatching:
+            for worker in self._workers.values():
+                if not worker.busy or worker.subject in ids:
+                    worker.stop()
+            self._workers[MAIN].start()
+
     def close(self) -> None:
         """End all workers. A run under way is left as interrupted, to be restarted."""
         self._closing = True
@@ -82,22 +90,24 @@ class Supervisor:
         for worker in self._workers.values():
             worker.stop()
         if self._claim:
-            with self._claim.lock:
-                self._runs.end(self._claim.run_id, "interrupted", ORPHANED)
-            self._claim.lock.release(force=True)
+            self._claim.lock.release()
         for waiting in self._waiting.values():
             for job in waiting:
                 job.end(error="Regroup was closed.")
 
     def _supervise(self) -> None:
         self._workers[MAIN].start()
+        said = ""
         while not self._closing:
             self._wake.clear()
             try:
                 self._watch_run()
-                self._dispatch()
+                with self._dispatching:
+                    self._dispatch()
             except Exception as error:  # Such as a full disk: the next round tries again.
-                logging.getLogger(__name__).warning("Background work is held up: %s", error)
+                if str(error) != said:
+                    logging.getLogger(__name__).warning("Background work is held up: %s", error)
+                said = str(error)
             self._wake.wait(POLL_SECONDS)
 
     def _watch_run(self) -> None:

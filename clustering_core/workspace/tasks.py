@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from clustering_core.progress import Progress
@@ -11,7 +12,7 @@ from clustering_core.workspace.store import Store
 
 def run(store: Store, progress: Progress, run_id: str) -> None:
     """Work on a run. Its progress goes to the workspace, where any process finds it."""
-    execute(store, run_id)
+    execute(store, run_id, first_looks=True)
 
 
 def draw_map(store: Store, progress: Progress, run_id: str, name: str, projection: str) -> None:
@@ -22,6 +23,21 @@ def draw_map(store: Store, progress: Progress, run_id: str, name: str, projectio
 
         seed = store.runs.get(run_id).request.seed
         shelf.put_map(space, projection, project(shelf.get(space), projection, seed, progress))
+
+
+def training_maps(store: Store, progress: Progress, run_id: str, name: str) -> list[Any]:
+    """A t-SNE map for each moment of training that the method recorded. They are kept."""
+    from clustering_core.analysis.projections import project
+
+    shelf, maps = store.results.shelf(run_id), []
+    key = store.results.outcome(run_id, name).record.get("snapshot_spaces")
+    for moment, space in enumerate(shelf.get(key) if key else ()):
+        points = shelf.map(f"{key}.{moment}", "tsne")
+        if points is None:
+            points = project(space, "tsne", progress=progress)
+            shelf.put_map(f"{key}.{moment}", "tsne", points)
+        maps.append(points.tolist())
+    return maps
 
 
 def name_groups(store: Store, progress: Progress, run_id: str, name: str) -> None:
@@ -41,7 +57,7 @@ def learn(store: Store, progress: Progress, run_id: str, name: str) -> None:
 
     progress.stage("Learning from your corrections")
     collection = store.collections.open(store.runs.get(run_id).collection)
-    store.edit(run_id, name).learn(lambda now, pinned: pipeline.learn(collection, now, pinned))
+    store.edit(run_id, name).learn(partial(pipeline.learn, collection, progress=progress))
 
 
 def search(
@@ -63,5 +79,6 @@ def near_duplicates(store: Store, progress: Progress, collection_id: str) -> lis
 
 
 TASKS: dict[str, Callable[..., Any]] = {
-    task.__name__: task for task in (run, draw_map, name_groups, learn, search, near_duplicates)
+    task.__name__: task
+    for task in (run, draw_map, training_maps, name_groups, learn, search, near_duplicates)
 }

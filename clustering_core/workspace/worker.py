@@ -12,7 +12,7 @@ import signal
 import sys
 import threading
 from contextlib import suppress
-from typing import Any
+from typing import Any, TextIO
 
 import psutil
 
@@ -31,13 +31,16 @@ def main() -> None:
     # Libraries may print, so answers get the real output and everything else goes to errors.
     answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
+    # On Windows, loading a library hangs while another thread waits on standard input.
+    incoming = os.fdopen(os.dup(0), encoding="utf-8")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def send(**message: Any) -> None:
         answers.write(json.dumps(message) + "\n")
         answers.flush()
 
     orders: queue.SimpleQueue[str] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(orders,), daemon=True).start()
+    threading.Thread(target=_listen, args=(incoming, orders), daemon=True).start()
     store = Store()
     for module in sys.argv[1:]:
         if orders.empty():
@@ -53,9 +56,9 @@ def main() -> None:
             send(error=explain(error))
 
 
-def _listen(orders: "queue.SimpleQueue[str]") -> None:
+def _listen(incoming: TextIO, orders: "queue.SimpleQueue[str]") -> None:
     """The pipe closes however the supervisor's process ends, and this process goes with it."""
-    for line in sys.stdin:
+    for line in incoming:
         orders.put(line)
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):

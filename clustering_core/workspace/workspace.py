@@ -8,7 +8,7 @@ from pathlib import Path
 from clustering_core.errors import InputError
 from clustering_core.paths import home
 from clustering_core.request import Request
-from clustering_core.workspace.files import new_id
+from clustering_core.workspace.files import new_id, remove_abandoned
 from clustering_core.workspace.jobs import Job
 from clustering_core.workspace.results import PROJECTIONS
 from clustering_core.workspace.runs import Plan
@@ -31,7 +31,9 @@ class Workspace(Store):
     def start(self) -> Supervisor:
         """Warm the worker up and take on queued runs. The first piece of work does so too."""
         with self._lock:
-            self._supervisor = self._supervisor or Supervisor(self, self._after_run)
+            if not self._supervisor:
+                remove_abandoned(self.root)
+                self._supervisor = Supervisor(self, self._after_run)
             return self._supervisor
 
     def close(self) -> None:
@@ -87,12 +89,19 @@ class Workspace(Store):
         """The job's result lists sets of items that are almost the same, by position."""
         return self.start().add(Job("near_duplicates", collection_id), MAIN)
 
+    def training_maps(self, run_id: str, name: str) -> Job:
+        """The job's result lists an (items, 2) map for each of `record["snapshot_spaces"]`."""
+        return self.start().add(Job("training_maps", run_id, name), "tsne")
+
     def complete(self, run_id: str, name: str) -> dict[str, Job]:
         """Have made what a clustering lacks of "tsne", "names" and "umap"; cheap to call often.
 
         Returns the job of each missing one. A job that failed stays there with its `error`.
+        First looks and newly placed items get none of them.
         """
         outcome, maps = self.results.outcome(run_id, name), self.results.maps(run_id, name)
+        if outcome.provisional or self.runs.get(run_id).applies:
+            return {}
         jobs = {
             projection: self._chore(
                 projection, outcome.space, Job("draw_map", run_id, name, projection)
@@ -103,6 +112,15 @@ class Workspace(Store):
         if unnamed := outcome.unnamed(self.results.shelf(run_id)):
             jobs["names"] = self._chore("names", unnamed[-1], Job("name_groups", run_id, name))
         return jobs
+
+    def delete_collection(self, collection_id: str) -> None:
+        """As in `Store`, once no worker can write features of it again."""
+        ids = [run.id for run in self.runs.all(collection_id)]
+        for run_id in ids:
+            self.runs.cancel(run_id)
+        if self._supervisor:
+            self._supervisor.let_go(ids + [c.id for c in self.collections.readings(collection_id)])
+        super().delete_collection(collection_id)
 
     def _queue(self, plans: list[Plan]) -> list[str]:
         from clustering_core import pipeline
