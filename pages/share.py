@@ -1,0 +1,134 @@
+"""How do I take it away?"""
+
+import io
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from clustering_core.analysis.projections import PROJECTIONS
+from clustering_core.analysis.trends import popularity
+from clustering_core.presentation import figures
+from clustering_core.workspace.workspace import shared_workspace
+from pages.widgets.adding import add_collection
+from pages.widgets.downloads import download, table_download
+from pages.widgets.labelings import column_values
+from pages.widgets.matrices import confusion
+from pages.widgets.place import go, locate
+from pages.widgets.shown import Shown, open_result, watch
+from pages.widgets.text import plain
+
+TABLES = {"CSV": ".csv", "Excel": ".xlsx", "Parquet": ".parquet"}
+
+
+def share_page() -> None:
+    shown = open_result(locate(), "Share")
+    watch(shown.run, shown.missing())
+    cards = [present, report, table, figure_files, new_items, repeat]
+    if shown.collection.kind == "images":
+        cards.insert(3, folders)
+    with st.grid(3, min_column_width=300):
+        for card in cards:
+            card(shown)
+
+
+def present(shown: Shown) -> None:
+    with st.card("Present it", icon=":material/co_present:"):
+        st.markdown("The map and the groups on a whole screen, with no tools and no jargon.")
+        st.space("stretch")
+        if st.button("Present", type="primary", icon=":material/play_arrow:"):
+            go("present")
+
+
+def report(shown: Shown) -> None:
+    def make() -> str:
+        from clustering_core.presentation.report import report_html
+
+        results, run = shared_workspace().results, shown.run
+        maps = {name: results.maps(run.id, name) for name in results.names(run.id)}
+        return report_html(shown.collection, results.all(run.id), maps, run.name)
+
+    with st.card("Send a report", icon=":material/mail:"):
+        st.markdown(
+            "One file with the live map, which opens in any browser. It contains your data."
+        )
+        st.space("stretch")
+        download("Report", f"{shown.run.name}.html", make)
+
+
+def table(shown: Shown) -> None:
+    with st.card("Take the table", icon=":material/table:"):
+        st.markdown("Your rows, each with its group and its confidence. Corrections are included.")
+        st.space("stretch")
+        with st.container(horizontal=True, gap="xsmall"):
+            for label, suffix in TABLES.items():
+                table_download(shown, label, suffix)
+
+
+def folders(shown: Shown) -> None:
+    def make() -> io.BytesIO:
+        from clustering_core.presentation.folders import write_sorted_zip
+
+        write_sorted_zip(shown.collection, shown.clustering, archive := io.BytesIO())
+        return archive
+
+    title = shown.clustering.title
+    with st.card("Sort into folders", icon=":material/folder_zip:"):
+        st.markdown(f"Your original pictures, in one folder for each group of **{plain(title)}**.")
+        st.space("stretch")
+        download("ZIP", f"{shown.collection.name} by {title}.zip", make)
+
+
+def figure_files(shown: Shown) -> None:
+    def make(draw: Callable[[], Figure], kind: str) -> bytes:
+        from clustering_core.presentation.static import figure_bytes
+
+        return figure_bytes(draw(), kind)
+
+    offered = figure_choices(shown)
+    with st.card("Save a figure", icon=":material/image:"):
+        if not offered:
+            st.caption("The maps are still being drawn.")
+            return
+        title = st.selectbox("Figure", list(offered), label_visibility="collapsed")
+        st.space("stretch")
+        with st.container(horizontal=True, gap="xsmall"):
+            for kind in ("png", "svg"):
+                download(kind.upper(), f"{title}.{kind}", partial(make, offered[title], kind))
+
+
+def figure_choices(shown: Shown) -> dict[str, Callable[[], Figure]]:
+    clustering, collection = shown.clustering, shown.collection
+    offered: dict[str, Callable[[], Figure]] = {}
+    for key, xy in shared_workspace().results.maps(shown.run.id, clustering.name).items():
+        offered[f"{PROJECTIONS[key]} map"] = partial(figures.scatter_map, xy, clustering)
+    for name in collection.label_columns:
+        offered[f"Confusion matrix against {name}"] = partial(
+            figures.matrix, confusion(shown, name)
+        )
+    for name in collection.date_columns:
+        index = popularity(column_values(shown.run.collection, name), clustering)
+        offered[f"Popularity by {name}"] = partial(figures.trends, index, clustering)
+    return offered
+
+
+def new_items(shown: Shown) -> None:
+    with st.card("Put new items into these groups", icon=":material/move_to_inbox:"):
+        if added := add_collection("apply", like=shown.run.collection):
+            run_id = shared_workspace().apply(shown.run.id, added.id)
+            st.session_state["awaited"] = run_id
+            go("runs", run=run_id)
+
+
+def repeat(shown: Shown) -> None:
+    from clustering_core.presentation.recipes import command_line, python_lines
+
+    source, request = shown.collection.source, shown.run.request
+    with st.card("Repeat it from a script", icon=":material/terminal:"):
+        st.code(command_line(source, request), "bash", wrap_lines=True)
+        st.code(python_lines(source, request), "python", wrap_lines=True)
+        st.caption("These repeat the run as it was started, without your corrections.")
+
+
+share_page()

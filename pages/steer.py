@@ -1,0 +1,130 @@
+"""How do I want it grouped?"""
+
+import streamlit as st
+
+from clustering_core import pipeline
+from clustering_core.data.items import Table
+from clustering_core.errors import InputError
+from clustering_core.interests.catalogue import entries_for, title
+from clustering_core.interests.syntax import make_request
+from clustering_core.request import Interest, Request
+from clustering_core.workspace.workspace import shared_workspace
+from pages.widgets import advanced, examples, own_cards
+from pages.widgets.feedback import explained
+from pages.widgets.heading import heading, need_collection, picker
+from pages.widgets.interest_cards import Previews, catalogue_card, composed_card
+from pages.widgets.place import go, locate
+from pages.widgets.steering import Form
+from pages.widgets.text import duration, items, listed, plain, size
+
+DISCOVERIES = 4
+
+
+def steer_page() -> None:
+    place, workspace = locate(), shared_workspace()
+    line = heading("Steer", "Tick what the groups should be about. Each tick makes one grouping.")
+    info = need_collection(place)
+    with line:
+        others = [each for each in workspace.collections.all() if each.content != info.content]
+        names = {c.id: f"{c.name} · {items(c.items, c.kind)}" for c in [info, *others]}
+        picker("Collection", names, info.id)
+    form = Form(info.id, workspace.collections.open(info.id))
+    previews: Previews = []
+    interests = built_in(form, previews)
+    own, by_examples = own_ways(form, previews)
+    interests += own
+    if by_examples:
+        interests = examples.with_examples(form, interests, place.runs)
+    with st.expander("Advanced: choose a method, or compare several"):
+        fields = advanced.method_fields(form)
+        comparing = st.container(horizontal=True, vertical_alignment="bottom")
+    with st.bottom:
+        request = start_bar(form, interests, fields)
+    with comparing:
+        compare_methods(form, request)
+    for draw in previews:
+        draw()
+
+
+def built_in(form: Form, previews: Previews) -> list[Interest]:
+    entries = entries_for(form.collection.kind)
+    if not entries:
+        return []
+    with st.grid(3 if len(entries) % 3 == 0 else 4, min_column_width=290):
+        cards = [catalogue_card(form, name, entry, previews) for name, entry in entries.items()]
+    st.subheader("Or say it your own way", anchor=False)
+    return [interest for interest in cards if interest]
+
+
+def own_ways(form: Form, previews: Previews) -> tuple[list[Interest], bool]:
+    """The ticked interests, with "something different" last, and whether examples are wanted."""
+    kind, found = form.collection.kind, []
+    with st.grid(3, min_column_width=290):
+        if isinstance(form.collection.items, Table):
+            found += own_cards.column_cards(form, form.collection.items)
+        if kind in own_cards.SAMPLE_WORDS:
+            found += own_cards.words_card(form)
+        by_examples = examples.examples_card(form)
+        if kind == "texts":
+            found += own_cards.terms_card(form)
+        if kind in ("images", "texts") and (composed := composed_card(form, previews)):
+            found.append(composed)
+        return found + own_cards.other_card(form), by_examples
+
+
+def start_bar(form: Form, interests: list[Interest], fields: dict) -> Request | None:
+    """Say what Start will do and how long it will take. None for a request that cannot run."""
+    request = None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        summary = st.container(gap=None)
+        k = None if interests else form.count("single")
+        titles = listed([f"**{plain(title(interest))}**" for interest in interests])
+        summary.markdown(f"Group by {titles}" if interests else "Group by **overall likeness**")
+        try:
+            request = make_request(interests, k=k, **fields)
+            pipeline.check(form.collection, request)
+            summary.caption(expectation(form, request))
+        except InputError as error:
+            summary.markdown(f":orange[:material/warning: {plain(error)}]")
+            request = None
+        discovery = Request(discover=DISCOVERIES)
+        if st.button(
+            "Discover",
+            icon=":material/auto_awesome:",
+            help="Not sure what is there? Get several different groupings to pick from. "
+            + expectation(form, discovery),
+        ):
+            start(form, discovery)
+        if st.button("Start", type="primary", disabled=not request, width=140) and request:
+            start(form, request)
+    return request
+
+
+def expectation(form: Form, request: Request) -> str:
+    expected = pipeline.expected(form.collection, request)
+    sentence = f"Takes about {duration(expected.seconds)}"
+    if not expected.downloads:
+        return f"{sentence}."
+    models = plain(listed(list(expected.downloads)))
+    return f"{sentence}, after a download of {size(sum(expected.downloads.values()))} ({models})."
+
+
+def start(form: Form, request: Request) -> None:
+    with explained():
+        run_id = shared_workspace().submit(form.collection_id, request)
+        st.session_state["awaited"] = run_id
+        go("runs", run=run_id)
+
+
+def compare_methods(form: Form, request: Request | None) -> None:
+    methods, seeds = advanced.comparison_fields(form)
+    if st.button("Compare methods", disabled=not (request and methods)) and request:
+        with explained():
+            # Each method has settings of its own, so all run with their defaults.
+            alike = request.model_copy(update={"options": {}})
+            shared_workspace().compare(form.collection_id, alike, methods, seeds)
+            st.session_state["compare-view"] = "Methods"
+            go("compare")
+
+
+steer_page()

@@ -1,0 +1,113 @@
+"""Steering by examples: the user clicks a few items into named groups."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from clustering_core.interests.catalogue import title
+from clustering_core.interests.syntax import split_words
+from clustering_core.presentation.palette import group_colours
+from clustering_core.request import Interest
+from clustering_core.workspace.runs import Run
+from clustering_core.workspace.workspace import shared_workspace
+from pages.widgets.gallery import Clicks, Shelf, gallery
+from pages.widgets.paging import page_of
+from pages.widgets.steering import Form
+from pages.widgets.text import distinct, plain
+from pages.widgets.tiles import tiles, tiles_per_page
+
+OWN = Interest(name="examples", kind="examples")
+MOST_PAGES = 20
+
+
+def examples_card(form: Form) -> bool:
+    """Whether the user wants to give examples."""
+    with form.card("examples"):
+        return form.tick("examples", "Examples", "Click a few items into groups; the rest follow.")
+
+
+def with_examples(form: Form, interests: list[Interest], runs: list[Run]) -> list[Interest]:
+    """The interests with the user's examples, which correct one of them or stand on their own."""
+    with st.container(border=True):
+        with st.container(horizontal=True):
+            targets = {interest.name: interest for interest in [OWN, *interests]}
+            texts = {name: f"Correct {title(one)}" for name, one in targets.items()}
+            name = st.selectbox(
+                "The examples",
+                list(targets),
+                format_func=distinct(
+                    texts | {OWN.name: "Make a grouping of their own"}
+                ).__getitem__,
+                width=280,
+                **form.kept("examples-target"),
+            )
+            target = targets[name]
+            groups = target.words if target.kind == "words" else _typed_groups(form, name)
+        given: dict[int, str] = st.session_state.setdefault(form.key(f"given-{name}"), {})
+        _chooser(form, tuple(dict.fromkeys(groups)), given, _offered(form, name, runs))
+    examples = {form.collection.ids[row]: group for row, group in given.items() if group in groups}
+    targets[name] = target.model_copy(update={"examples": examples})
+    return [one for one in targets.values() if one.kind != "examples" or one.name == name]
+
+
+def _typed_groups(form: Form, name: str) -> tuple[str, ...]:
+    label = "Names of the groups, with commas between"
+    return split_words(st.text_input(label, "A, B", **form.kept(f"examples-groups-{name}")))
+
+
+def _chooser(form: Form, groups: tuple[str, ...], given: dict[int, str], offer: list[int]) -> None:
+    if not groups:
+        st.info("Name the groups first.")
+        return
+    colours = dict(zip(groups, group_colours(len(groups)), strict=True))
+    counts = Counter(given.values())
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        active = st.segmented_control(
+            "Choose a group, then click about five items that belong to it",
+            groups,
+            default=groups[0],
+            required=True,
+            format_func=plain,
+            key=form.key(f"examples-active-{groups}"),
+        )
+        st.text(" · ".join(f"{group}: {counts[group]}" for group in groups), width="stretch")
+        st.button("Clear examples", type="tertiary", on_click=given.clear, disabled=not given)
+
+    def put(row: int) -> None:
+        if given.pop(row, None) != active:
+            given[row] = active
+
+    per_page = tiles_per_page(form.collection.kind)
+    slot = st.container()
+    marked = [
+        replace(tile, badge=group, colour=colours[group])
+        if (group := given.get(tile.row)) in colours
+        else tile
+        for tile in tiles(form.collection_id, page_of(offer, per_page, form.key("offer")))
+    ]
+    with slot:
+        gallery([Shelf(tiles=marked)], "examples", clicks=Clicks("tile", put))
+
+
+def _offered(form: Form, name: str, runs: list[Run]) -> list[int]:
+    """Random items; once a run has used examples, first those whose answer would help most."""
+    count = min(len(form.collection), MOST_PAGES * tiles_per_page(form.collection.kind))
+    rows = np.random.default_rng(0).choice(len(form.collection), count, replace=False).tolist()
+    results = shared_workspace().results
+    for run in runs:
+        used = next((one.examples for one in run.request.by if one.name == name), None)
+        if used and run.collection == form.collection_id and name in results.names(run.id):
+            st.caption("First come the items whose answer would help most, then your examples.")
+            return list(dict.fromkeys(_helpful(run.id, name, form, list(used)) + rows))
+    return rows
+
+
+@st.cache_data(max_entries=8, show_spinner=False)
+def _helpful(run_id: str, name: str, _form: Form, used: list[str]) -> list[int]:
+    from clustering_core.interests.examples import worth_asking
+
+    known = np.flatnonzero(_form.collection.rows.index[_form.collection.used].isin(used))
+    clustering = shared_workspace().results.get(run_id, name)
+    return [*map(int, worth_asking(clustering, known, 12)), *known.tolist()]

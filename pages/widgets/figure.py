@@ -1,0 +1,22 @@
+"""Plotly figures on a page."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+_CONFIG = {"displayModeBar": False}
+
+
+def show_figure(figure: go.Figure, key: str) -> None:
+    """Without Plotly's toolbar: the Share page has the downloads."""
+    st.plotly_chart(figure, key=key, config=_CONFIG)
+
+
+def clicked_point(figure: go.Figure, key: str) -> Any:
+    """Show the figure, and return the `customdata` of the point that is selected, if any."""
+    event = st.plotly_chart(
+        figure, key=key, config=_CONFIG, on_select="rerun", selection_mode="points"
+    )
+    points = event["selection"]["points"]
+    return points[-1].get("customdata") if points else None

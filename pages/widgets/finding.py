@@ -1,0 +1,100 @@
+"""Ways to find items: by words, by example, and lists of those worth a look."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from clustering_core.analysis import notable, search
+from clustering_core.arrays import Ints
+from clustering_core.clustering import ASIDE
+from clustering_core.workspace.workspace import shared_workspace
+from pages.widgets.feedback import toasted
+from pages.widgets.selection import Selection, select
+from pages.widgets.shown import Shown, remembered
+
+FOUND = 60
+WITH_MEANING = ("images", "texts")
+
+
+def finder(shown: Shown) -> None:
+    """The search box and the menu of lists."""
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        st.text_input(
+            "Search",
+            placeholder="Search",
+            icon=":material/search:",
+            label_visibility="collapsed",
+            key="query",
+            on_change=lambda: _search(shown, st.session_state["query"].strip()),
+        )
+        st.menu_button(
+            "Worth a look",
+            list(LISTS),
+            key="list",
+            on_click=lambda: select(shown, LISTS[st.session_state["list"]](shown)),
+        )
+
+
+def _search(shown: Shown, query: str) -> None:
+    if not query:
+        select(shown, None)
+        return
+    rows = search.containing(shown.collection, query)
+    if len(rows) or shown.collection.kind not in WITH_MEANING:
+        select(shown, Selection(f"Containing “{query}”", rows, query=query))
+    else:
+        by_meaning(shown, query)
+
+
+@toasted()
+def by_meaning(shown: Shown, query: str) -> None:
+    """Select the items that the words describe best."""
+    job = shared_workspace().search(shown.run.collection, query, FOUND)
+    select(shown, Selection(f"Most like “{query}”", hint="The best match comes first.", job=job))
+
+
+def more_like(shown: Shown, rows: Ints) -> None:
+    """Select the items nearest to these, as this grouping sees them."""
+    found = search.more_like(shown.clustering.space, rows, FOUND)
+    select(shown, Selection("More like these", found, "The most alike comes first."))
+
+
+def _doubtful(shown: Shown) -> Selection:
+    rows = notable.doubtful(shown.clustering, None, FOUND)
+    return Selection("Doubtful items", rows, "The likeliest mistakes come first.")
+
+
+def _helpful(shown: Shown) -> Selection:
+    from clustering_core.interests.examples import worth_asking
+
+    hint = "Move each to its right group, even if it is there already; then let Regroup learn."
+    return Selection("Your answer helps most", worth_asking(shown.clustering, count=12), hint)
+
+
+def _outliers(shown: Shown) -> Selection:
+    return Selection("Outliers", _loneliest(shown), "The least like any other comes first.")
+
+
+@remembered
+def _loneliest(shown: Shown) -> Ints:
+    return notable.outliers(shown.clustering.space, min(FOUND, len(shown.collection) // 10 + 1))
+
+
+def _duplicates(shown: Shown) -> Selection:
+    job = shared_workspace().near_duplicates(shown.run.collection)
+    return Selection("Near-duplicates", hint="Copies stand next to each other.", job=job)
+
+
+def _aside(shown: Shown) -> Selection:
+    rows = np.flatnonzero(shown.clustering.labels == ASIDE)
+    return Selection("Set aside", rows, "Move an item to bring it back.")
+
+
+LISTS: dict[str, Callable[[Shown], Selection]] = {
+    "Doubtful items": _doubtful,
+    "Where your answer helps most": _helpful,
+    "Outliers": _outliers,
+    "Near-duplicates": _duplicates,
+    "Items set aside": _aside,
+}

@@ -1,0 +1,42 @@
+"""The canvas map on a page."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from clustering_core.presentation.map_data import (
+    MapItems,
+    MapView,
+    map_items,
+    map_payload,
+    map_script,
+    map_style,
+)
+from clustering_core.workspace.workspace import shared_workspace
+from pages.widgets.shown import Shown
+
+
+def group_map(
+    layers: Sequence[Shown],
+    view: MapView,
+    key: str,
+    on_select: Callable[[dict[str, Any]], None] | None = None,
+) -> None:
+    """Draw clusterings of one collection. Under one key, items glide from view to view."""
+    results = shared_workspace().results
+    maps = {s.clustering.name: results.maps(s.run.id, s.clustering.name) for s in layers}
+    items = _items(layers[0].run.collection)
+
+    def report() -> None:
+        if on_select and (event := st.session_state[key]["selection"]):
+            on_select(event)
+
+    mount = st.components.v2.component("regroup_map", js=map_script(), css=map_style())
+    data = map_payload(items, [layer.clustering for layer in layers], maps, view)
+    mount(data=data, key=key, on_selection_change=report)
+
+
+@st.cache_resource(max_entries=3, show_spinner="Laying out the map…")
+def _items(collection_id: str) -> MapItems:
+    return map_items(shared_workspace().collections.open(collection_id))

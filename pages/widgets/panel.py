@@ -1,0 +1,108 @@
+"""The panel beside the map: the list of groups, or the selected items."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from clustering_core.analysis.notable import doubtful, typical
+from clustering_core.arrays import Ints
+from clustering_core.clustering import ASIDE
+from clustering_core.presentation.palette import ASIDE_COLOUR, group_colours
+from pages.widgets import correcting, finding
+from pages.widgets.feedback import finished
+from pages.widgets.gallery import Clicks, Shelf, Tile, gallery
+from pages.widgets.group_shelves import SAMPLES, group_shelves
+from pages.widgets.paging import page_of
+from pages.widgets.selection import Selection, select
+from pages.widgets.shown import Shown
+from pages.widgets.text import items, plain
+from pages.widgets.tiles import tiles, tiles_per_page
+
+GROUPS_PER_PAGE = 20
+ORDERS = {"Typical first": typical, "Doubtful first": doubtful}
+
+
+def group_list(shown: Shown) -> None:
+    """Every group with a few of its items. A click opens one."""
+    st.caption("Click a group to open it, or lasso items on the map.")
+    slot = st.container()
+    groups = tuple(page_of(list(shown.groups), GROUPS_PER_PAGE, "groups"))
+    clicks = Clicks("shelf", lambda place: select(shown, Selection("", group=groups[place])))
+    with slot:
+        gallery(group_shelves(shown, groups), "groups", across=SAMPLES["images"], clicks=clicks)
+
+
+def selection_panel(shown: Shown, selection: Selection) -> None:
+    """The items, and what can be done with those that are ticked, or else with all of them."""
+    group, rows = selection.group, selection.members(shown)
+    title = selection.title if group is None else shown.groups[group]
+    with st.container(horizontal=True, vertical_alignment="center", key="selection-title"):
+        st.markdown(
+            f"**{plain(title)}** · {items(len(rows), shown.collection.kind)}", width="stretch"
+        )
+        st.button(
+            "All groups",
+            icon=":material/close:",
+            type="tertiary",
+            on_click=select,
+            args=(shown, None),
+        )
+    if selection.job:
+        if not finished(selection.job):
+            return
+        selection.job.result()
+        rows = selection.members(shown)
+    if selection.query and shown.collection.kind in finding.WITH_MEANING:
+        again = (shown, selection.query)
+        st.button(
+            "Search by meaning instead", size="small", on_click=finding.by_meaning, args=again
+        )
+    if not len(rows):
+        st.caption("There are none.")
+        return
+    _actions(shown, selection, rows)
+    if group is not None:
+        order = st.pills(
+            "Order",
+            list(ORDERS),
+            default="Typical first",
+            required=True,
+            label_visibility="collapsed",
+        )
+        rows = ORDERS[order](shown.clustering, group, len(rows))
+    slot = st.container()
+    page = page_of(rows.tolist(), tiles_per_page(shown.collection.kind), f"page-{id(selection)}")
+    found = tiles(shown.run.collection, page)
+    with slot:
+        shelf = Shelf(tiles=found if group is not None else _with_groups(shown, found))
+        gallery([shelf], "selected", clicks=Clicks("tile", selection.tick, selection.ticked))
+
+
+def _actions(shown: Shown, selection: Selection, rows: Ints) -> None:
+    selection.ticked.intersection_update(rows.tolist())
+    chosen = np.array(sorted(selection.ticked)) if selection.ticked else rows
+    if not shown.clustering.provisional:
+        with st.container(horizontal=True, gap="xsmall"):
+            if selection.group is not None and not selection.ticked:
+                correcting.group_actions(shown, selection.group)
+            correcting.item_actions(shown, selection, chosen)
+            if selection.group is None or selection.ticked:
+                similar = (shown, chosen)
+                st.button("More like this", size="small", on_click=finding.more_like, args=similar)
+    if selection.ticked:
+        st.caption(f"{len(chosen):,} ticked: the buttons act on these.")
+    else:
+        st.caption(f"{selection.hint} Click items to act on only some.")
+
+
+def _with_groups(shown: Shown, found: list[Tile]) -> list[Tile]:
+    """Tiles that carry the name and the colour of their group."""
+    clustering = shown.clustering
+    names = dict(enumerate(clustering.groups)) | {ASIDE: "Set aside"}
+    colours = dict(enumerate(group_colours(len(clustering.groups)))) | {ASIDE: ASIDE_COLOUR}
+    labels = [int(clustering.labels[tile.row]) for tile in found]
+    return [
+        replace(tile, badge=names[label], colour=colours[label])
+        for tile, label in zip(found, labels, strict=True)
+    ]

@@ -1,0 +1,140 @@
+"""The clustering on view, which Explore, Compare, Share and the presentation all start from."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import ParamSpec, TypeVar
+
+import numpy as np
+import streamlit as st
+
+from clustering_core.clustering import Clustering
+from clustering_core.data.collection import Collection
+from clustering_core.errors import InputError
+from clustering_core.workspace.edits import Editor
+from clustering_core.workspace.jobs import Job
+from clustering_core.workspace.runs import Run
+from clustering_core.workspace.workspace import shared_workspace
+from pages.widgets.feedback import POLL_SECONDS, progress_bar
+from pages.widgets.heading import heading, need_collection, nothing_yet, picker
+from pages.widgets.place import Place, look_at
+from pages.widgets.text import distinct, plain
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Shown:
+    """One clustering of a run, with the user's edits."""
+
+    run: Run
+    collection: Collection
+    clustering: Clustering
+    stamp: str
+    """Changes whenever the clustering does."""
+
+    @classmethod
+    def of(cls, run: Run, name: str) -> "Shown":
+        """Read it from the workspace."""
+        workspace = shared_workspace()
+        while True:  # Names may arrive between the two reads, and caches trust the stamp.
+            stamp = workspace.results.stamp(run.id, name)
+            clustering = workspace.results.get(run.id, name)
+            if stamp == workspace.results.stamp(run.id, name):
+                return cls(run, workspace.collections.open(run.collection), clustering, stamp)
+
+    @property
+    def editor(self) -> Editor:
+        return shared_workspace().edit(self.run.id, self.clustering.name)
+
+    @property
+    def groups(self) -> dict[int, str]:
+        """The groups that have items, by position."""
+        filled = np.flatnonzero(self.clustering.sizes)
+        return {int(group): self.clustering.groups[group] for group in filled}
+
+    def missing(self) -> dict[str, Job]:
+        """The jobs that make the maps and names which it still lacks."""
+        if self.clustering.provisional:
+            return {}
+        return shared_workspace().complete(self.run.id, self.clustering.name)
+
+
+def remembered(function: Callable[P, T]) -> Callable[P, T]:
+    """Cache a function of a `Shown` until its clustering changes."""
+    by_stamp = {Shown: lambda shown: shown.stamp}
+    return st.cache_resource(function, max_entries=48, show_spinner=False, hash_funcs=by_stamp)
+
+
+def need_groups(place: Place) -> tuple[Run, list[str]]:
+    """The run on view and the names of its clusterings. Without any the page ends here."""
+    need_collection(place)
+    if place.run is None:
+        nothing_yet("There are no groups yet.", "Choose how to group", "steer")
+    names = shared_workspace().results.names(place.run.id)
+    if not names and place.run.active:
+        watch(place.run)
+        nothing_yet("The groups will appear here as soon as they exist.", "Watch the run", "runs")
+    if not names:
+        nothing_yet("This run made no groups.", "See why", "runs")
+    return place.run, names
+
+
+def open_result(place: Place, title: str) -> Shown:
+    """Draw the page's heading, with the choice of run and clustering."""
+    line = heading(title)
+    switch = line.container(horizontal=True)
+    if place.run:
+        with line:
+            picker("Run", {run.id: run.name for run in place.runs}, place.run.id)
+    run, names = need_groups(place)
+    name = place.by if place.by in names else names[0]
+    with switch:
+        grouping_switch(run, names, name)
+    return Shown.of(run, name)
+
+
+def grouping_switch(run: Run, names: list[str], current: str) -> None:
+    """Buttons for the run's clusterings, where it has several."""
+    if len(names) == 1:
+        return
+    results = shared_workspace().results
+    titles = distinct({name: plain(results.outcome(run.id, name).title) for name in names})
+    st.session_state["grouping"] = current
+    st.segmented_control(
+        "Grouping",
+        names,
+        required=True,
+        format_func=titles.__getitem__,
+        key="grouping",
+        on_change=lambda: look_at(
+            collection=run.collection, run=run.id, by=st.session_state["grouping"]
+        ),
+        label_visibility="collapsed",
+        size="large",
+    )
+
+
+def watch(run: Run, jobs: Mapping[str, Job] | None = None) -> None:
+    """Show the run's progress, and redraw the page when it or one of the jobs has something new."""
+    awaited = [job for job in (jobs or {}).values() if not job.error]
+    if run.active or awaited:
+        _watch(run, _stamps(run.id), awaited)
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _watch(seen: Run, stamps: list[str], jobs: list[Job]) -> None:
+    try:
+        run = shared_workspace().runs.get(seen.id)
+        news = run.state != seen.state or _stamps(run.id) != stamps
+    except InputError:  # It was deleted in another tab.
+        news = True
+    if news or any(job.wait() for job in jobs):
+        st.rerun()
+    if run.active:
+        progress_bar(run.status)
+
+
+def _stamps(run_id: str) -> list[str]:
+    results = shared_workspace().results
+    return [results.stamp(run_id, name) for name in results.names(run_id)]
