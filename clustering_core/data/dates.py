@@ -15,12 +15,15 @@ _PARTS = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d+)"
 def read_dates(cells: pd.Series, source: Source) -> pd.Series:
     """Times without a zone (UTC where the cell names one), and NaT for every other cell."""
     cells = cells.str.replace(r"^(\d{4})[年년] ?(\d+)[月월] ?(\d+)[日일]", r"\1-\2-\3", regex=True)
-    values = _parse(cells.where(cells.str.fullmatch(_YEAR_FIRST)), "ISO8601")
     year_last = cells.str.fullmatch(_YEAR_LAST)
     if year_last.any():
         order = r"\2/\1/\3" if _is_day_first(cells[year_last], source) else r"\1/\2/\3"
-        cells = cells.str.replace(_PARTS, order, regex=True)
-    spelt = year_last | cells.str.fullmatch(_YEAR_FIRST) | cells.str.contains(_MONTH_NAME)
+        cells = cells.mask(year_last, cells.str.replace(_PARTS, order, regex=True))
+        cells = cells.str.replace(r"^(\d\d?)/(\d\d?)/(\d{4})", r"\3-\1-\2", regex=True)
+    year_first = cells.str.fullmatch(_YEAR_FIRST)
+    # The ISO parser is many times faster, so the general one gets only what is left.
+    values = _parse(cells.where(year_first), "ISO8601")
+    spelt = year_last | year_first | cells.str.contains(_MONTH_NAME)
     return values.fillna(_parse(cells.where(spelt & values.isna()), "mixed"))
 
 

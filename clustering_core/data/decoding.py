@@ -1,13 +1,17 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+import io
+from itertools import islice
+
+import chardet
 
 from clustering_core.errors import InputError
 
-# What Excel, Notepad and their like write. Rarer encodings would only add wrong guesses.
-_TEXT_ENCODINGS = ["utf_16", "utf_32", "cp1252", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256"]
-_NAME_ENCODINGS = ["cp850", "cp866"]
-_ASIAN_ENCODINGS = ["gb18030", "cp950", "cp932", "cp949"]
+# What Excel, Notepad and ZIP tools write. Rarer encodings would only add wrong guesses.
+_ASIAN = ["gb18030", "big5", "cp932", "cp949"]
+_OF_TEXTS = ["utf-16", "utf-32", "mac-roman", "cp874", *(f"cp125{i}" for i in range(7)), *_ASIAN]
+_OF_NAMES = ["cp850", "cp852", "cp866", "cp1252", *_ASIAN]
+_TELLING_LINES = 2_000
 
 
 def decode_text(data: bytes, encoding: str | None, subject: str) -> tuple[str, str | None]:
@@ -19,10 +23,10 @@ def decode_text(data: bytes, encoding: str | None, subject: str) -> tuple[str, s
     except UnicodeError:
         if encoding:
             raise InputError(f"{subject} is not in the encoding {encoding}.") from None
-    match = from_bytes(data, cp_isolation=_TEXT_ENCODINGS + _ASIAN_ENCODINGS).best()
-    if match is None:
+    guess = _guess(data, _OF_TEXTS)
+    if guess is None:
         raise InputError(f"{subject} is not text in a known encoding; set the encoding option.")
-    return str(match), None if match.bom else match.encoding
+    return data.decode(guess, "replace"), None if guess.lower().startswith("utf") else guess
 
 
 def guess_remark(subject: str, encoding: str) -> str:
@@ -35,5 +39,14 @@ def decode_names(names: list[bytes]) -> list[str]:
     try:
         return [name.decode() for name in names]
     except UnicodeError:
-        match = from_bytes(b" ".join(names), cp_isolation=_NAME_ENCODINGS + _ASIAN_ENCODINGS).best()
-        return [name.decode(match.encoding if match else "cp437", "replace") for name in names]
+        guess = _guess(b"\n".join(names), _OF_NAMES) or "cp437"
+        return [name.decode(guess, "replace") for name in names]
+
+
+def _guess(data: bytes, encodings: list[str]) -> str | None:
+    """Plain ASCII lines say nothing about the encoding, and would drown the lines that do."""
+    telling = islice((line for line in io.BytesIO(data) if not line.isascii()), _TELLING_LINES)
+    found = chardet.detect(
+        b"".join(telling), include_encodings=encodings, empty_input_encoding=None
+    )
+    return found["encoding"]

@@ -51,7 +51,8 @@ def listed_columns(
 
 def folder_columns(ids: pd.Index, usable: pd.Index) -> pd.DataFrame:
     """`label_folder`, `label_folder_2`...: each depth at which usable files' folders differ."""
-    levels = pd.DataFrame([name.split("/")[:-1] for name in ids], index=ids, dtype="str")
+    paths = [dict(enumerate(name.split("/")[:-1])) for name in ids]
+    levels = pd.DataFrame(paths, index=ids, dtype="str")
     varied = levels.loc[:, levels.loc[usable].nunique() > 1].fillna("")
     names = [f"label_folder_{i + 1}" if i else "label_folder" for i in range(varied.shape[1])]
     return varied.set_axis(names, axis=1)

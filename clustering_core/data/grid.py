@@ -92,7 +92,7 @@ def _is_index_header(record: list[str], width: int) -> bool:
 
 
 def _is_preamble(above: list[list[str]], table: list[list[str]]) -> bool:
-    """Whether narrow rows, such as "Exported,2024", stand apart from a table with its own header."""
+    """Whether narrow rows, such as "Exported,2024", stand above a table with its own header."""
     if not above or len(table) < 2 or _filled(above[0][len(table[0]) - 1 :]):
         return False
     has_header = not _numbers(table[0]) and bool(_numbers(table[1]))

@@ -23,7 +23,7 @@ def open_sheet(file: File, wanted: str | None) -> tuple[CalamineSheet, tuple[str
         if wanted is None:
             return _main_sheet(book, file.name)
         if wanted in book.sheet_names:
-            return book.get_sheet_by_name(wanted), ()
+            return _sheet(book, wanted), ()
     except CalamineError as error:
         if "Cell limit" in str(error):
             raise InputError(f"{file.name} is over the limit of {limits.CELLS}.") from None
@@ -36,7 +36,7 @@ def _main_sheet(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, tuple
     visible = [
         meta.name for meta in book.sheets_metadata if meta.visible == SheetVisibleEnum.Visible
     ]
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, visible) if sheet.height]
+    sheets = [sheet for title in visible if (sheet := _sheet(book, title)).height]
     if not sheets:
         raise InputError(f"{name} is empty.")
     largest, *others = sorted(sheets, key=_size, reverse=True)
@@ -47,6 +47,10 @@ def _main_sheet(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, tuple
         raise InputError(f"{name} has the sheets {names}; set the sheet option to one of them.")
     smaller = listing(sheet.name for sheet in others)
     return largest, (f'Read the sheet "{largest.name}" and not the much smaller {smaller}.',)
+
+
+def _sheet(book: CalamineWorkbook, title: str) -> CalamineSheet:
+    return book.get_sheet_by_name(title, load_merged_cells=False)
 
 
 def _size(sheet: CalamineSheet) -> int:

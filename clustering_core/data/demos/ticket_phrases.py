@@ -34,7 +34,7 @@ FACTS = {
         "I <phoned|wrote to> your billing team about the balance and the payment date.",
     ),
     "delivery": (
-        "My parcel was <shipped|dispatched|sent out> by courier <on Monday|last week|two days ago>.",
+        "My parcel was <shipped|dispatched|sent out> by courier <on Monday|last week|yesterday>.",
         "I chose <express|next-day|standard> shipping for the {product}.",
         "The driver <left|dropped> my package <next door|at the depot|in a parcel locker>.",
         "I followed the tracking <number|link> for my <package|shipment> all <day|week>.",
