@@ -15,7 +15,9 @@ def compare_page() -> None:
         "Training": evidence.training,
         "Methods": evidence.methods,
     }
-    if not shown.collection.label_columns:
+    if not shown.has_space:
+        del views["How solid?"], views["Training"]
+    elif not shown.collection.label_columns:
         views = {"How solid?": evidence.solidity} | views
     show_views(shown, views, "compare-view")
 

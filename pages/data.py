@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from clustering_core.arrays import sample_rows
-from clustering_core.data.demos import DEMOS, PREFIX
+from clustering_core.data.demos import DEMOS, PREFIX, PUBLIC_SETS
 from clustering_core.data.wording import counted
+from clustering_core.paths import ASSETS
 from clustering_core.workspace.collections import CollectionInfo
 from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets import reading
@@ -34,11 +35,7 @@ def data_page() -> None:
     if current:
         heading("Data", "What is loaded, and what was left out")
     else:
-        st.title("Group your data the way you mean it", anchor=False)
-        st.markdown(
-            "Fruit by colour or by kind, messages by topic or by mood: say what matters, and "
-            "**Regroup** sorts your pictures, texts or table that way. Your data stays with you."
-        )
+        welcome()
     side, main = st.columns([1, 2], gap="medium")
     with side:
         with st.card("Add your own", icon=":material/upload:", height="content"):
@@ -54,17 +51,37 @@ def data_page() -> None:
         demos()
 
 
+def welcome() -> None:
+    words, picture = st.columns([3, 2], gap="large", vertical_alignment="center")
+    with words.container(key="welcome"):
+        st.title("Group your data the way you mean it", anchor=False)
+        st.markdown(
+            "Fruit by colour or by kind, messages by topic or by mood. Say what matters, and "
+            "**Regroup** sorts your pictures, texts or table that way. Your data stays with you."
+        )
+    picture.image(ASSETS / "welcome.svg", width=440, alt="Objects regroup by colour, then by shape")
+
+
 def demos() -> None:
-    st.subheader("Try a demo", anchor=False)
     grid = st.grid(2, min_column_width=220)
     for name, description in DEMOS.items():
-        with grid.container(border=True, height="stretch"):
-            st.markdown(plain(description))
+        with grid.card(f"Demo: {name}"):
+            st.caption(plain(description))
             st.space("stretch")
             if st.button(f"Try {name}", key=f"demo-{name}", icon=":material/play_arrow:"):
-                with st.spinner("Loading…"):
-                    added = shared_workspace().collections.add(PREFIX + name)
-                go("steer", collection=added.id)
+                open_demo(name)
+    with st.expander("Public benchmark sets"):
+        for name, description in PUBLIC_SETS.items():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f"**{name}**: {plain(description)}", width="stretch")
+                if st.button("Load", key=f"demo-{name}", size="small"):
+                    open_demo(name)
+
+
+def open_demo(name: str) -> None:
+    with st.spinner("Loading…", show_time=True):
+        added = shared_workspace().collections.add(PREFIX + name)
+    go("steer", collection=added.id)
 
 
 def stored(current: CollectionInfo) -> None:

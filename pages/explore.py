@@ -16,8 +16,8 @@ from pages.widgets.group_map import group_map
 from pages.widgets.labelings import column_labeling, column_values, columns_of
 from pages.widgets.place import locate
 from pages.widgets.selection import from_map, select, selected
-from pages.widgets.shown import Shown, open_result, watch
-from pages.widgets.text import items, plain
+from pages.widgets.shown import Shown, open_result
+from pages.widgets.text import plain
 from pages.widgets.views import show_views
 
 HEIGHT = 560
@@ -25,15 +25,7 @@ HEIGHT = 560
 
 def explore_page() -> None:
     shown = open_result(locate(), "Explore")
-    clustering, selection = shown.clustering, selected(shown)
-    jobs = shown.missing()
-    with st.container(gap=None, key="news"):
-        watch(shown.run, jobs)
-        if clustering.provisional:
-            seen = items(int(clustering.sizes.sum()), shown.collection.kind)
-            st.caption(
-                f"A first look at {seen} of {len(shown.collection):,}. The rest will follow."
-            )
+    selection = selected(shown)
     left, right = st.columns([3, 2])
     with left, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         view = map_controls(shown, None if selection is None else selection.members(shown))
@@ -48,8 +40,8 @@ def explore_page() -> None:
                     panel.group_list(shown)
     with left:
         group_map([shown], view, "map", lambda event: select(shown, from_map(shown, event)))
-        still_to_come(jobs, view.layout)
-    if not clustering.provisional:
+        still_to_come(shown.missing(), view.layout)
+    if shown.has_space:
         show_views(shown, detail_views(shown), "explore-view")
 
 
@@ -57,12 +49,13 @@ def map_controls(shown: Shown, highlighted: Ints | None) -> MapView:
     layout = st.segmented_control(
         "Layout",
         list(LAYOUTS),
-        default="tsne",
+        default="mosaic" if shown.collection.kind == "images" else "tsne",
         required=True,
         format_func=lambda key: LAYOUTS[key] if key == "mosaic" else f"{LAYOUTS[key]} map",
         label_visibility="collapsed",
         size="large",
-        key="layout",
+        key=f"layout-{shown.collection.kind}",
+        disabled=not shown.has_space,
         persist_state="session",
     )
     with st.container(width="content"):
@@ -70,10 +63,10 @@ def map_controls(shown: Shown, highlighted: Ints | None) -> MapView:
     st.space("stretch")
     with st.container(horizontal=True, width="content", vertical_alignment="center"):
         correcting.undo_and_redo(shown)
-        table_download(shown, "CSV", ".csv", type="tertiary")
+        table_download(shown, "CSV", ".csv", type="tertiary", disabled=shown.clustering.provisional)
     return MapView(
         clustering=shown.clustering.name,
-        layout=layout,
+        layout=layout if shown.has_space else "mosaic",
         colour_by=None if column is None else column_values(shown.run.collection, column),
         visible=visible,
         selected=highlighted,

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from clustering_core.errors import InputError
+from clustering_core.methods.registry import METHODS
 from clustering_core.presentation.training_figures import loss_curves
 from clustering_core.workspace.runs import Run
 from clustering_core.workspace.workspace import shared_workspace
@@ -65,10 +66,14 @@ def go_on_to_explore(run: Run, names: list[str]) -> None:
         go("explore")
 
 
+def trains(run: Run) -> bool:
+    return "full" in METHODS[run.request.method].depths
+
+
 def actions(run: Run) -> None:
     workspace = shared_workspace()
     if run.active:
-        if run.state == "running" and run.request.method != "kmeans":
+        if run.state == "running" and trains(run):
             st.button(
                 "Finish early",
                 help="End the training now and keep the result so far.",

@@ -3,20 +3,21 @@
 import io
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 from plotly.graph_objects import Figure
 
 from clustering_core.analysis.projections import PROJECTIONS
 from clustering_core.analysis.trends import popularity
-from clustering_core.presentation import figures
+from clustering_core.presentation import figures, recipes
 from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.adding import add_collection
-from pages.widgets.downloads import download, table_download
+from pages.widgets.downloads import download, table_download, whole_clusterings
 from pages.widgets.labelings import column_values
 from pages.widgets.matrices import confusion
 from pages.widgets.place import go, locate
-from pages.widgets.shown import Shown, open_result, watch
+from pages.widgets.shown import Shown, open_result
 from pages.widgets.text import plain
 
 TABLES = {"CSV": ".csv", "Excel": ".xlsx", "Parquet": ".parquet"}
@@ -24,13 +25,12 @@ TABLES = {"CSV": ".csv", "Excel": ".xlsx", "Parquet": ".parquet"}
 
 def share_page() -> None:
     shown = open_result(locate(), "Share")
-    watch(shown.run, shown.missing())
-    cards = [present, report, table, figure_files, new_items, repeat]
-    if shown.collection.kind == "images":
-        cards.insert(3, folders)
+    if shown.clustering.provisional:
+        return
     with st.grid(3, min_column_width=300):
-        for card in cards:
+        for card in (present, report, table, folders, figure_files, new_items):
             card(shown)
+    repeat(shown)
 
 
 def present(shown: Shown) -> None:
@@ -47,7 +47,7 @@ def report(shown: Shown) -> None:
 
         results, run = shared_workspace().results, shown.run
         maps = {name: results.maps(run.id, name) for name in results.names(run.id)}
-        return report_html(shown.collection, results.all(run.id), maps, run.name)
+        return report_html(shown.collection, whole_clusterings(shown), maps, run.name)
 
     with st.card("Send a report", icon=":material/mail:"):
         st.markdown(
@@ -73,6 +73,8 @@ def folders(shown: Shown) -> None:
         write_sorted_zip(shown.collection, shown.clustering, archive := io.BytesIO())
         return archive
 
+    if shown.collection.kind != "images":
+        return
     title = shown.clustering.title
     with st.card("Sort into folders", icon=":material/folder_zip:"):
         st.markdown(f"Your original pictures, in one folder for each group of **{plain(title)}**.")
@@ -81,7 +83,7 @@ def folders(shown: Shown) -> None:
 
 
 def figure_files(shown: Shown) -> None:
-    def make(draw: Callable[[], Figure], kind: str) -> bytes:
+    def make(draw: Callable[[], Figure], kind: Literal["png", "svg"]) -> bytes:
         from clustering_core.presentation.static import figure_bytes
 
         return figure_bytes(draw(), kind)
@@ -89,7 +91,7 @@ def figure_files(shown: Shown) -> None:
     offered = figure_choices(shown)
     with st.card("Save a figure", icon=":material/image:"):
         if not offered:
-            st.caption("The maps are still being drawn.")
+            st.caption("Figures appear here once there is a map, a known answer or a date.")
             return
         title = st.selectbox("Figure", list(offered), label_visibility="collapsed")
         st.space("stretch")
@@ -114,6 +116,8 @@ def figure_choices(shown: Shown) -> dict[str, Callable[[], Figure]]:
 
 
 def new_items(shown: Shown) -> None:
+    if shown.run.applies:
+        return
     with st.card("Put new items into these groups", icon=":material/move_to_inbox:"):
         if added := add_collection("apply", like=shown.run.collection):
             run_id = shared_workspace().apply(shown.run.id, added.id)
@@ -122,13 +126,17 @@ def new_items(shown: Shown) -> None:
 
 
 def repeat(shown: Shown) -> None:
-    from clustering_core.presentation.recipes import command_line, python_lines
-
+    if shown.run.applies:
+        return
     source, request = shown.collection.source, shown.run.request
-    with st.card("Repeat it from a script", icon=":material/terminal:"):
-        st.code(command_line(source, request), "bash", wrap_lines=True)
-        st.code(python_lines(source, request), "python", wrap_lines=True)
-        st.caption("These repeat the run as it was started, without your corrections.")
+    caption = "The run as it was started, without your corrections"
+    with st.card("Repeat it from a script", icon=":material/terminal:", caption=caption):
+        command, python = st.columns(2)
+        python.code(recipes.python_lines(source, request), "python", wrap_lines=True)
+        with command:
+            st.code(recipes.command_line(source, request), "bash", wrap_lines=True)
+            if examples := recipes.examples_csv(request):
+                download("The examples that it reads", recipes.EXAMPLES_FILE, lambda: examples)
 
 
 share_page()

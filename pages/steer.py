@@ -1,11 +1,13 @@
 """How do I want it grouped?"""
 
+from typing import Any
+
 import streamlit as st
 
 from clustering_core import pipeline
 from clustering_core.data.items import Table
 from clustering_core.errors import InputError
-from clustering_core.interests.catalogue import entries_for, title
+from clustering_core.interests.catalogue import Entry, entries_for, title
 from clustering_core.interests.syntax import make_request
 from clustering_core.request import Interest, Request
 from clustering_core.workspace.workspace import shared_workspace
@@ -30,11 +32,18 @@ def steer_page() -> None:
         picker("Collection", names, info.id)
     form = Form(info.id, workspace.collections.open(info.id))
     previews: Previews = []
-    interests = built_in(form, previews)
+    entries = list(entries_for(info.kind).items())
+    # Cards with pictures are tall: one line of them comes first, so that the own ways stay in sight.
+    first = 3 if info.kind == "images" else len(entries)
+    interests = built_in(form, "", entries[:first], previews)
+    if entries:
+        st.subheader("Or say it your own way", anchor=False)
     own, by_examples = own_ways(form, previews)
-    interests += own
+    example_slot = st.container()
+    interests += built_in(form, "More to group by", entries[first:], previews) + own
     if by_examples:
-        interests = examples.with_examples(form, interests, place.runs)
+        with example_slot:
+            interests = examples.with_examples(form, interests, place.runs)
     with st.expander("Advanced: choose a method, or compare several"):
         fields = advanced.method_fields(form)
         comparing = st.container(horizontal=True, vertical_alignment="bottom")
@@ -46,20 +55,22 @@ def steer_page() -> None:
         draw()
 
 
-def built_in(form: Form, previews: Previews) -> list[Interest]:
-    entries = entries_for(form.collection.kind)
+def built_in(
+    form: Form, subtitle: str, entries: list[tuple[str, Entry]], previews: Previews
+) -> list[Interest]:
     if not entries:
         return []
-    with st.grid(3 if len(entries) % 3 == 0 else 4, min_column_width=290):
-        cards = [catalogue_card(form, name, entry, previews) for name, entry in entries.items()]
-    st.subheader("Or say it your own way", anchor=False)
+    if subtitle:
+        st.subheader(subtitle, anchor=False)
+    with st.grid(min(len(entries), 4), min_column_width=290):
+        cards = [catalogue_card(form, name, entry, previews) for name, entry in entries]
     return [interest for interest in cards if interest]
 
 
 def own_ways(form: Form, previews: Previews) -> tuple[list[Interest], bool]:
     """The ticked interests, with "something different" last, and whether examples are wanted."""
     kind, found = form.collection.kind, []
-    with st.grid(3, min_column_width=290):
+    with st.grid(5 if kind == "texts" else 4, min_column_width=230):
         if isinstance(form.collection.items, Table):
             found += own_cards.column_cards(form, form.collection.items)
         if kind in own_cards.SAMPLE_WORDS:
@@ -72,7 +83,7 @@ def own_ways(form: Form, previews: Previews) -> tuple[list[Interest], bool]:
         return found + own_cards.other_card(form), by_examples
 
 
-def start_bar(form: Form, interests: list[Interest], fields: dict) -> Request | None:
+def start_bar(form: Form, interests: list[Interest], fields: dict[str, Any]) -> Request | None:
     """Say what Start will do and how long it will take. None for a request that cannot run."""
     request = None
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -122,9 +133,10 @@ def compare_methods(form: Form, request: Request | None) -> None:
         with explained():
             # Each method has settings of its own, so all run with their defaults.
             alike = request.model_copy(update={"options": {}})
-            shared_workspace().compare(form.collection_id, alike, methods, seeds)
+            comparison = shared_workspace().compare(form.collection_id, alike, methods, seeds)
+            trials = [run for run in shared_workspace().runs.all() if run.comparison == comparison]
             st.session_state["compare-view"] = "Methods"
-            go("compare")
+            go("compare", run=trials[-1].id)
 
 
 steer_page()

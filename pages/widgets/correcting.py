@@ -48,7 +48,7 @@ def learning(shown: Shown) -> None:
         with toasted():
             job.result()
             st.rerun()
-    if moved := workspace.results.corrections(*where):
+    if shown.has_space and (moved := workspace.results.corrections(*where)):
         st.button(
             "Learn from my corrections",
             icon=":material/school:",
@@ -78,7 +78,10 @@ def group_actions(shown: Shown, group: int) -> None:
             key=f"with-{key}",
             on_change=lambda: _merge(shown, [group, st.session_state[f"with-{key}"]]),
         )
-    with st.popover("Split", size="small", key=f"split-{key}"), st.form("split", border=False):
+    with (
+        st.popover("Split", size="small", key=f"split-{key}", disabled=not shown.has_space),
+        st.form("split", border=False),
+    ):
         st.number_input("Number of parts", 2, key="parts")
         st.form_submit_button("Split it", type="primary", on_click=partial(_split, shown, group))
 
@@ -96,7 +99,7 @@ def _split(shown: Shown, group: int) -> None:
 
 def item_actions(shown: Shown, selection: Selection, rows: Ints) -> None:
     """Move the rows, or set them aside."""
-    key = f"{shown.stamp}-{id(selection)}"
+    key = f"{shown.stamp}-{selection.token}"
 
     def change(how: Callable[..., None], *arguments: object) -> None:
         edit(shown, how, rows, *arguments)

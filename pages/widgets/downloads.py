@@ -5,6 +5,7 @@ from typing import IO, Any
 
 import streamlit as st
 
+from clustering_core.clustering import Clustering
 from clustering_core.presentation.exports import result_frame, table_bytes
 from clustering_core.workspace.inputs import safe_path
 from clustering_core.workspace.workspace import shared_workspace
@@ -21,11 +22,15 @@ def download(
     )
 
 
+def whole_clusterings(shown: Shown) -> list[Clustering]:
+    """The run's clusterings as they are now, without first looks."""
+    return [each for each in shared_workspace().results.all(shown.run.id) if not each.provisional]
+
+
 def table_download(shown: Shown, label: str, suffix: str, **style: Any) -> None:
     """Every item with its group in each of the run's clusterings."""
 
     def make() -> bytes:
-        clusterings = shared_workspace().results.all(shown.run.id)
-        return table_bytes(result_frame(shown.collection, clusterings), suffix)
+        return table_bytes(result_frame(shown.collection, whole_clusterings(shown)), suffix)
 
     download(label, shown.run.name + suffix, make, **style)

@@ -87,7 +87,7 @@ def _scores_by_epoch(shown: Shown, column: str) -> dict[str, tuple[np.ndarray, l
 def _snapshots(shown: Shown) -> None:
     clustering, key = shown.clustering, f"snapshots-{shown.run.id}-{shown.clustering.name}"
     if key not in st.session_state:
-        st.session_state[key] = shared_workspace().snapshot_maps(shown.run.id, clustering.name)
+        st.session_state[key] = shared_workspace().training_maps(shown.run.id, clustering.name)
     if finished(st.session_state[key]):
         maps = [np.array(xy) for xy in st.session_state[key].result()]
         labels = clustering.labels[clustering.record["sample_rows"]]
@@ -111,7 +111,8 @@ def methods(shown: Shown) -> None:
         f"{done} of {len(trials)} runs are done. Scores are means over the seeds, "
         "and ± is their standard deviation."
     )
-    if working := next((run for run in trials if run.active), None):
+    working = next((run for run in trials if run.active), None)
+    if working and not shown.run.active:
         watch(working)
     for run in trials:
         if run.error:

@@ -15,6 +15,7 @@ def show_figure(figure: go.Figure, key: str) -> None:
 
 def clicked_point(figure: go.Figure, key: str) -> Any:
     """Show the figure, and return the `customdata` of the point that is selected, if any."""
+    figure.update_layout(dragmode=False, hoverdistance=40, font_size=14)
     event = st.plotly_chart(
         figure, key=key, config=_CONFIG, on_select="rerun", selection_mode="points"
     )

@@ -30,9 +30,9 @@ def finder(shown: Shown) -> None:
         )
         st.menu_button(
             "Worth a look",
-            list(LISTS),
+            list(lists := _lists(shown)),
             key="list",
-            on_click=lambda: select(shown, LISTS[st.session_state["list"]](shown)),
+            on_click=lambda: select(shown, lists[st.session_state["list"]](shown)),
         )
 
 
@@ -91,10 +91,15 @@ def _aside(shown: Shown) -> Selection:
     return Selection("Set aside", rows, "Move an item to bring it back.")
 
 
-LISTS: dict[str, Callable[[Shown], Selection]] = {
-    "Doubtful items": _doubtful,
-    "Where your answer helps most": _helpful,
-    "Outliers": _outliers,
-    "Near-duplicates": _duplicates,
-    "Items set aside": _aside,
-}
+def _misfits(shown: Shown) -> Selection:
+    rows = np.flatnonzero(shown.clustering.record["fits_none"])
+    return Selection("Fitting no group", rows, "Each is in its nearest group, but unlike it.")
+
+
+def _lists(shown: Shown) -> dict[str, Callable[[Shown], Selection]]:
+    lists = {"Doubtful items": _doubtful, "Near-duplicates": _duplicates, "Items set aside": _aside}
+    if shown.has_space:
+        lists |= {"Outliers": _outliers, "Where your answer helps most": _helpful}
+    if "fits_none" in shown.clustering.record:
+        lists["Items that fit no group"] = _misfits
+    return dict(lists)

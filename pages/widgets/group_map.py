@@ -16,6 +16,12 @@ from clustering_core.presentation.map_data import (
 from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.shown import Shown
 
+# Only variables reach into a component, so style.css sizes the map to the window through these.
+_FIT = """
+.rg-map { height: var(--map-height, var(--rg-height)); }
+.rg-choices.rg-tools:not(:empty) { display: var(--map-tools, flex); }
+"""
+
 
 def group_map(
     layers: Sequence[Shown],
@@ -32,7 +38,7 @@ def group_map(
         if on_select and (event := st.session_state[key]["selection"]):
             on_select(event)
 
-    mount = st.components.v2.component("regroup_map", js=map_script(), css=map_style())
+    mount = st.components.v2.component("regroup_map", js=map_script(), css=map_style() + _FIT)
     data = map_payload(items, [layer.clustering for layer in layers], maps, view)
     mount(data=data, key=key, on_selection_change=report)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from clustering_core.arrays import sample_rows
 from clustering_core.augmentations.registry import AUGMENTATIONS, Recipe
@@ -15,7 +16,7 @@ from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.gallery import Shelf, Tile, gallery
 from pages.widgets.steering import Form
 
-PICTURES = 5
+PICTURES = 6
 Previews = list[Callable[[], None]]
 """Drawings to make once the rest of the page is there: the first one has to load torch."""
 
@@ -86,9 +87,7 @@ def _recipe(form: Form, name: str, role: str, default: Recipe) -> dict[str, floa
     }
 
 
-def _preview(
-    form: Form, name: str, slot: st.delta_generator.DeltaGenerator, keep: Recipe, change: Recipe
-) -> None:
+def _preview(form: Form, name: str, slot: DeltaGenerator, keep: Recipe, change: Recipe) -> None:
     if form.collection.kind != "images":
         return
     lines = {"Yours": {}, ROLES["keep"][0]: keep, ROLES["change"][0]: change}

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from clustering_core.analysis.cross_table import CrossTable, Labeling, cross_table, verdicts
@@ -109,7 +110,8 @@ def two_groupings(shown: Shown) -> None:
     elif way == "Flow" and table.counts.size:
         show_figure(figures.flow(table), "flow")
     else:
-        _matrix(shown, table, "cross-table")
+        stamps = [layer.stamp if isinstance(layer, Shown) else layer for layer in layers]
+        _matrix(shown, table, f"cross-table-{stamps}")
 
 
 def _sides(shown: Shown) -> dict[tuple[str, str], str]:
@@ -135,7 +137,8 @@ def _linked_maps(shown: Shown, layers: list[Shown | str]) -> None:
             layer, view = shown, replace(view, colour_by=column_values(shown.run.collection, layer))
         with column:
             group_map([layer], view, f"linked-map-{place}", partial(_link, layer))
-            watch(layer.run, layer.missing())
+            if layer.stamp != shown.stamp:
+                watch(layer.run, layer.missing())
 
 
 def _link(layer: Shown, event: dict[str, Any]) -> None:
@@ -156,15 +159,17 @@ def _matrix(shown: Shown, table: CrossTable, key: str) -> bool:
     with left:
         cell = clicked_point(figures.matrix(table), key)
     with right:
-        if cell is None:
-            st.caption(
-                "Each number counts the items that a row and a column share. Click one to see them."
-            )
-            return True
-        i, j = cell[0], cell[1]
+        st.caption("Each number counts the items that its row and its column share. Click one.")
+        i, j = (cell[0], cell[1]) if cell else _largest_mismatch(table)
         title = f"{table.down_names[i]} and {table.across_names[j]}"
         _items(shown, title, table.items_in(i, j), "cell")
     return True
+
+
+def _largest_mismatch(table: CrossTable) -> tuple[int, int]:
+    """The fullest cell off the diagonal; the first cell where all items are on it."""
+    off = table.counts * ~np.eye(*table.counts.shape, dtype=bool)
+    return divmod(int(off.argmax()), off.shape[1])
 
 
 def _verdicts(shown: Shown, table: CrossTable) -> None:

@@ -85,7 +85,7 @@ def column_cards(form: Form, table: Table) -> list[Interest]:
 def other_card(form: Form) -> list[Interest]:
     """The strongest grouping that is unlike the others of the request."""
     with form.card("other"):
-        summary = "The strongest grouping that is unlike the others that you tick."
+        summary = "A grouping unlike the others that you tick."
         if not form.tick("other", "Something different", summary):
             return []
         return [Interest(name="other", kind="other", k=form.count("other"))]

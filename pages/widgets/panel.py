@@ -72,7 +72,7 @@ def selection_panel(shown: Shown, selection: Selection) -> None:
         )
         rows = ORDERS[order](shown.clustering, group, len(rows))
     slot = st.container()
-    page = page_of(rows.tolist(), tiles_per_page(shown.collection.kind), f"page-{id(selection)}")
+    page = page_of(rows.tolist(), tiles_per_page(shown.collection.kind), f"page-{selection.token}")
     found = tiles(shown.run.collection, page)
     with slot:
         shelf = Shelf(tiles=found if group is not None else _with_groups(shown, found))
@@ -87,7 +87,7 @@ def _actions(shown: Shown, selection: Selection, rows: Ints) -> None:
             if selection.group is not None and not selection.ticked:
                 correcting.group_actions(shown, selection.group)
             correcting.item_actions(shown, selection, chosen)
-            if selection.group is None or selection.ticked:
+            if shown.has_space and (selection.group is None or selection.ticked):
                 similar = (shown, chosen)
                 st.button("More like this", size="small", on_click=finding.more_like, args=similar)
     if selection.ticked:

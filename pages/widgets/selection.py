@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from clustering_core.arrays import Ints
+from clustering_core.workspace.files import new_id
 from clustering_core.workspace.jobs import Job
 from pages.widgets.shown import Shown
 
@@ -24,6 +25,8 @@ class Selection:
     query: str = ""
     """The words of a search by letters, which can be repeated by meaning."""
     ticked: set[int] = field(default_factory=set)
+    token: str = field(default_factory=new_id)
+    """Gives each selection widgets of its own."""
 
     def members(self, shown: Shown) -> Ints:
         """The rows, in the order in which to show them."""

@@ -17,7 +17,7 @@ from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.feedback import POLL_SECONDS, progress_bar
 from pages.widgets.heading import heading, need_collection, nothing_yet, picker
 from pages.widgets.place import Place, look_at
-from pages.widgets.text import distinct, plain
+from pages.widgets.text import distinct, items, plain
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -53,10 +53,13 @@ class Shown:
         filled = np.flatnonzero(self.clustering.sizes)
         return {int(group): self.clustering.groups[group] for group in filled}
 
+    @property
+    def has_space(self) -> bool:
+        """First looks and newly placed items have no distances to map, search or regroup by."""
+        return not (self.clustering.provisional or self.run.applies)
+
     def missing(self) -> dict[str, Job]:
         """The jobs that make the maps and names which it still lacks."""
-        if self.clustering.provisional:
-            return {}
         return shared_workspace().complete(self.run.id, self.clustering.name)
 
 
@@ -81,23 +84,31 @@ def need_groups(place: Place) -> tuple[Run, list[str]]:
 
 
 def open_result(place: Place, title: str) -> Shown:
-    """Draw the page's heading, with the choice of run and clustering."""
+    """Draw the page's heading, with the choice of clustering and run, and keep the page fresh."""
     line = heading(title)
-    switch = line.container(horizontal=True)
+    switch = line.container(width="content")
+    news = line.container(key="news")
     if place.run:
         with line:
             picker("Run", {run.id: run.name for run in place.runs}, place.run.id)
     run, names = need_groups(place)
-    name = place.by if place.by in names else names[0]
+    shown = Shown.of(run, place.by if place.by in names else names[0])
     with switch:
-        grouping_switch(run, names, name)
-    return Shown.of(run, name)
+        grouping_switch(run, names, shown.clustering.name)
+    with news:
+        watch(run, shown.missing())
+    with st.container(key="notice"):
+        if shown.clustering.provisional:
+            seen = items(int(shown.clustering.sizes.sum()), shown.collection.kind)
+            st.info(f"A first look at {seen} of {len(shown.collection):,}. The rest will follow.")
+        elif misfits := np.count_nonzero(shown.clustering.record.get("fits_none", ())):
+            amount = items(int(misfits), shown.collection.kind)
+            st.warning(f"Fitting no group: {amount}. Explore lists them under Worth a look.")
+    return shown
 
 
 def grouping_switch(run: Run, names: list[str], current: str) -> None:
-    """Buttons for the run's clusterings, where it has several."""
-    if len(names) == 1:
-        return
+    """A button for each of the run's clusterings."""
     results = shared_workspace().results
     titles = distinct({name: plain(results.outcome(run.id, name).title) for name in names})
     st.session_state["grouping"] = current

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from clustering_core.data.collection import Collection
 
@@ -23,7 +24,7 @@ class Form:
         """Unique to this collection."""
         return f"{name}-{self.collection_id}"
 
-    def card(self, name: str) -> Any:
+    def card(self, name: str) -> DeltaGenerator:
         """A frame that lights up when it is ticked."""
         return st.container(border=True, height="stretch", key=f"card-{name}", gap="xsmall")
 
@@ -33,14 +34,14 @@ class Form:
         st.caption(summary)
         return ticked
 
-    def count(self, name: str, label_visibility: Any = "collapsed") -> int | None:
+    def count(self, name: str) -> int | None:
         """The number of groups, or None to have it estimated."""
         return st.number_input(
             "Number of groups",
             min_value=1,
             value=None,
             placeholder="Groups: automatic",
-            label_visibility=label_visibility,
-            width=210,
+            label_visibility="collapsed",
+            width=200,
             **self.kept(f"k-{name}"),
         )
