@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ from clustering_core.request import Interest, Request
 from clustering_core.workspace.comparison import Trial, comparison_table, variations
 
 Interests = str | Interest | Iterable[str | Interest]
-Examples = str | Path | pd.DataFrame | Mapping[str, Mapping[str, str]] | None
+Examples: TypeAlias = str | Path | pd.DataFrame | Mapping[str, Mapping[str, str]] | None
 
 
 def cluster(

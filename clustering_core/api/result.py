@@ -13,6 +13,7 @@ from clustering_core.api.saving import save
 from clustering_core.arrays import Floats, Ints
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
+from clustering_core.data.items import Texts
 from clustering_core.data.load import Loadable, load
 from clustering_core.errors import InputError
 from clustering_core.interests.catalogue import ALIASES
@@ -114,7 +115,7 @@ class Result:
         from clustering_core.presentation.figures import scatter_map
 
         items = self.collection.items
-        hover = items.texts if items.kind == "texts" else self.collection.ids
+        hover = items.texts if isinstance(items, Texts) else self.collection.ids
         return scatter_map(self.map(projection), self.clustering, hover)
 
     def named(self, progress: Progress = SILENT) -> Result:

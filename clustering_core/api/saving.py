@@ -7,6 +7,7 @@ import numpy as np
 
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
+from clustering_core.data.items import Vectors
 from clustering_core.data.source import IN_MEMORY, NO_TEXT
 from clustering_core.errors import InputError
 from clustering_core.request import Request
@@ -39,7 +40,7 @@ def save(
 
 def _add_as_file(store: Store, collection: Collection) -> CollectionInfo:
     file, items = io.BytesIO(), collection.items
-    if items.kind == "vectors":
+    if isinstance(items, Vectors):
         values = np.full((len(collection.rows), items.values.shape[1]), np.nan, np.float32)
         values[collection.used] = items.values
         np.save(file, values)

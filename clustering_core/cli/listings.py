@@ -1,6 +1,7 @@
 """The commands that only list things."""
 
 from datetime import datetime
+from typing import Literal
 
 from clustering_core.cli.terminal import say, show_table
 from clustering_core.workspace.store import Store
@@ -39,7 +40,7 @@ def show_methods() -> None:
     )
 
 
-def show_settings(name: str, depth: str) -> None:
+def show_settings(name: str, depth: Literal["quick", "full"]) -> None:
     """What `--set` can change for one method."""
     from clustering_core.methods.registry import METHODS, check_method
 

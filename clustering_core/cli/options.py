@@ -1,7 +1,7 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Context, Option
 
@@ -45,7 +45,7 @@ Groups = Annotated[
 ]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same groups.")]
 Depth = Annotated[
-    str,
+    Literal["quick", "full"],
     Option(
         metavar="quick|full",
         help="Train small heads on cached features, or the whole network.",

@@ -58,7 +58,7 @@ def serve(host: str, port: int | None, browser: bool) -> None:
         socket.create_server((host, port or 0), family=family).close()
     except OSError as error:
         place = host if port is None else f"port {port} of {host}"
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown address"
+        reason = (error.strerror or "").partition(" (while")[0]
         raise InputError(f"Regroup cannot listen on {place} ({reason}).") from error
     os.environ[OPEN_BROWSER] = str(int(browser))
     flags = [f"--server.address={host}"] + ([] if port is None else [f"--server.port={port}"])

@@ -28,13 +28,17 @@ class Store:
 
     def delete_collection(self, collection_id: str) -> None:
         """Remove a collection's copy, cached features and runs. The user's own files stay."""
+        from clustering_core.data.picture_checks import forget_checks
         from clustering_core.encoding import cache
 
         for run in self.runs.all(collection_id):
             self.runs.delete(run.id)
         for reading in self.collections.readings(collection_id):
             with suppress(InputError):  # A copy that no longer reads must still be deletable.
-                cache.forget(self.collections.open(reading.id).items.keys)
+                items = self.collections.open(reading.id).items
+                if items.kind in ("images", "texts"):
+                    cache.forget(items.keys)
+                    forget_checks(items.keys)
         self.collections.remove(collection_id)
 
     def size(self) -> int:

@@ -1,0 +1,33 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from clustering_core.clustering import ASIDE
+from clustering_core.data.load import load
+from clustering_core.workspace.comparison import Trial, comparison_table, score_table
+
+
+@pytest.fixture
+def labelled(blobs):
+    """The blobs with their true classes, of which the first item's is missing."""
+    return load(
+        pd.DataFrame({"x": blobs.space[:, 0], "label_a": ["", *"a" * 11, *"b" * 10, *"c" * 8]})
+    )
+
+
+def test_items_without_a_label_or_a_group_are_not_scored(labelled, blobs):
+    labels = blobs.labels.copy()
+    labels[[0, 1]] = 2, ASIDE
+    assert score_table(labelled, [replace(blobs, labels=labels)])["acc"].tolist() == [1]
+
+
+def test_the_table_has_the_mean_the_spread_and_the_median_time(labelled, blobs):
+    lump = replace(blobs, labels=np.zeros(30, int))
+    trials = [Trial("m", 60, [blobs]), Trial("m", 2, [lump]), Trial("m", 1, [blobs])]
+    (row,) = comparison_table(labelled, trials).to_dict("records")
+    accuracies = [1, 11 / 29, 1]
+    assert row["acc"] == pytest.approx(np.mean(accuracies))
+    assert row["acc_sd"] == pytest.approx(np.std(accuracies, ddof=1))
+    assert (row["seeds"], row["seconds"]) == (3, 2)
