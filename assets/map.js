@@ -127,8 +127,9 @@ export class GroupMap extends EventTarget {
     const frame = {
       x: arrangement.x.map((x) => x * camera.zoom + camera.x),
       y: arrangement.y.map((y) => y * camera.zoom + camera.y),
-      tiles: tileSizes(scene, arrangement, atlas, camera.zoom, area),
-      radius: dotRadius(scene, arrangement, camera.zoom, area),
+      tiles: tileSizes(scene, arrangement, atlas, camera.zoom),
+      radius: dotRadius(scene, arrangement, atlas, camera.zoom, area),
+      framed: scene.layout !== "mosaic" || scene.colouring ? 1 : 0, // A block needs no frames to be told apart.
     };
     const time = glide ? Math.max(now - (glide.start ??= now), 0) / GLIDE_MS : 1;
     if (time < 1) {
@@ -139,7 +140,7 @@ export class GroupMap extends EventTarget {
     const { shades, colours } = time < 0.55 ? glide.before : scene;
     this.painter.paint(frame, { ...scene, shades, colours }, atlas, this.selected);
     this.frame = frame;
-    placeNames(this.names, arrangement.anchors, camera, stage);
+    placeNames(this.names, arrangement.anchors, camera, stage, atlas ? 18 : 4);
     this.nameLayer.classList.toggle("rg-away", time < 0.85);
     this.root.dataset.settled = time >= 1 && !this.loading;
   }
@@ -234,9 +235,9 @@ function interpolate(from, to, time, flying) {
     to.y[i] = from.y[i] + (to.y[i] - from.y[i]) * eased;
     const size = from.tiles[i] + (to.tiles[i] - from.tiles[i]) * eased;
     to.tiles[i] = i < flying ? Math.max(size, Math.min(60 * own * (1 - own), 14)) : size;
-    if (to.tiles[i] < 2 * to.radius) to.tiles[i] = 0;
+    if (to.tiles[i] < 5) to.tiles[i] = 0;
   }
-  to.radius = from.radius + (to.radius - from.radius) * time;
+  for (const key of ["radius", "framed"]) to[key] = from[key] + (to[key] - from[key]) * time;
 }
 
 // The entry point of a Streamlit component, called again whenever its data change.

@@ -2,11 +2,11 @@
 // An arrangement is {x, y, anchors, pitch}; pitch is the mosaic's grid step, and 0 on a map.
 
 const PADDING = 14;
-const MAP_PADDING = 34;
-const NAME_HEIGHT = 26;
-const NAME_WIDTH = 96;
+const MAP_PADDING = 44;
+const NAME_HEIGHT = 28;
 const BLOCK_GAP = 14;
 const LARGEST_PITCH = 96;
+const TILE_SIDES = [72, 54, 40, 30];
 
 export function arrange(scene, width, height) {
   const members = Array.from({ length: scene.clustering.groups.length + 1 }, () => []);
@@ -16,31 +16,52 @@ export function arrange(scene, width, height) {
 
 function scatter({ xy, count, visible }, members, width, height) {
   const [x, y] = [width, height].map((length, axis) => {
-    const unit = Float32Array.from({ length: count }, (_, i) => xy[2 * i + axis]);
+    const unit = narrowGaps(Float32Array.from({ length: count }, (_, i) => xy[2 * i + axis]));
     return { unit, span: unit.reduce((a, b) => Math.max(a, b), 0), room: Math.max(length - 2 * MAP_PADDING, 1) };
   });
-  // The axes of these maps mean nothing, so a little stretching is a fair price for filling the stage.
+  // Long distances on these maps mean little, so some stretching is a fair price for filling the stage.
   const even = Math.min(x.room / (x.span || 1), y.room / (y.span || 1));
   const [xs, ys] = [x, y].map(({ unit, span, room }) => {
-    const scale = Math.min(room / (span || 1), 1.7 * even);
+    const scale = Math.min(room / (span || 1), 2 * even);
     return unit.map((value) => MAP_PADDING + room / 2 + (value - span / 2) * scale);
   });
   const anchors = members.slice(0, -1).map((points) => densest(points.filter((i) => visible[i]), xs, ys));
   return { x: xs, y: ys, anchors, pitch: 0 };
 }
 
-// The middle of a group's most crowded part; its plain mean may lie in empty space.
+// Narrows the stretches of an axis that hold few points, keeping the points' order.
+function narrowGaps(values, bins = 48) {
+  const step = (values.reduce((a, b) => Math.max(a, b), 0) + 1) / bins;
+  const counts = new Float32Array(bins);
+  for (const value of values) counts[Math.floor(value / step)]++;
+  const widths = counts.map((count, bin) => {
+    const nearby = (count + (counts[bin - 1] ?? count) + (counts[bin + 1] ?? count)) / 3;
+    return Math.min(Math.max((2 * nearby * bins) / values.length, 0.15), 1);
+  });
+  const starts = widths.map((_, bin) => widths.subarray(0, bin).reduce((a, b) => a + b, 0));
+  return values.map((value) => {
+    const bin = Math.floor(value / step);
+    return starts[bin] * step + (value - bin * step) * widths[bin];
+  });
+}
+
+// The middle of a group's most crowded part, and how far that part rises above it. The plain mean
+// may lie in empty space.
 function densest(points, x, y) {
   if (!points.length) return null;
   const sample = points.slice(0, 150); // Points come in random order.
   const near = (i) => sample.filter((j) => Math.hypot(x[i] - x[j], y[i] - y[j]) < 90);
   const crowd = sample.map(near).reduce((a, b) => (b.length > a.length ? b : a));
   const mean = (values) => crowd.reduce((sum, i) => sum + values[i], 0) / crowd.length;
-  return { x: mean(x), y: mean(y) };
+  const heights = crowd.map((i) => y[i]).sort((a, b) => a - b);
+  return { x: mean(x), y: mean(y), rise: mean(y) - heights[Math.floor(heights.length / 20)] };
 }
 
-function mosaic({ count, confidence }, members, width, height) {
-  const groups = members.map((points, group) => ({ points, group })).filter(({ points }) => points.length);
+function mosaic({ count, confidence, clustering }, members, width, height) {
+  const nameWidth = (name = "Set aside") => Math.min(Math.max(8 * name.length, 64), 240);
+  const groups = members
+    .map((points, group) => ({ points, group, nameWidth: nameWidth(clustering.groups[group]) }))
+    .filter(({ points }) => points.length);
   groups.sort((a, b) => b.points.length - a.points.length);
   const room = { width: Math.max(width - 2 * PADDING, 1), height: Math.max(height - 2 * PADDING, 1) };
   const best = bestShelving(groups, room);
@@ -61,8 +82,8 @@ function mosaic({ count, confidence }, members, width, height) {
 // The largest pitch at which the blocks fit, over several block shapes. Names and gaps may take
 // at most a third of the stage, so with very many groups they get less room until one zooms in.
 function bestShelving(groups, room) {
-  const needed = groups.length * (NAME_WIDTH + BLOCK_GAP) * (NAME_HEIGHT + BLOCK_GAP);
-  const trim = Math.min(1, Math.sqrt((room.width * room.height) / 3 / needed));
+  const needed = groups.reduce((sum, { nameWidth }) => sum + nameWidth + BLOCK_GAP, 0) * (NAME_HEIGHT + BLOCK_GAP);
+  const trim = Math.min(1, (room.width * room.height) / 3 / needed);
   let best = null;
   for (let step = 0; step < 40; step++) {
     const tallness = 1.05 ** (step % 2 ? -step / 2 : step / 2);
@@ -78,17 +99,17 @@ function bestShelving(groups, room) {
 }
 
 function shelve(groups, pitch, tallness, limit, trim) {
-  const [gap, nameHeight, nameWidth] = [BLOCK_GAP * trim, NAME_HEIGHT * trim, NAME_WIDTH * trim];
+  const [gap, nameHeight] = [BLOCK_GAP, NAME_HEIGHT].map((length) => length * Math.min(1, 2.2 * trim ** 0.75));
   const blocks = [];
   let [left, top, rows, width, height] = [Infinity, 0, 1, 0, -gap];
-  for (const { points, group } of groups) {
-    const across = () => Math.max(Math.ceil(points.length / rows), Math.floor(nameWidth / pitch));
+  for (const { points, group, nameWidth } of groups) {
+    const across = () => Math.max(Math.ceil(points.length / rows), Math.round((nameWidth * trim ** 0.5) / pitch));
     if (left + across() * pitch > limit) {
       rows = Math.max(1, Math.round(Math.sqrt(points.length) * tallness));
       [left, top] = [0, height + gap + nameHeight];
     }
     const columns = across();
-    blocks.push({ points, group, columns, left, top, width: columns * pitch + gap });
+    blocks.push({ points, group, columns, left, top, width: columns * pitch });
     width = Math.max(width, left + columns * pitch);
     height = Math.max(height, top + Math.ceil(points.length / columns) * pitch);
     left += columns * pitch + gap;
@@ -97,35 +118,38 @@ function shelve(groups, pitch, tallness, limit, trim) {
 }
 
 // The side of each point's thumbnail at this zoom; 0 where there is room only for a dot.
-export function tileSizes(scene, arrangement, atlas, zoom, area) {
+export function tileSizes(scene, arrangement, atlas, zoom) {
   const sizes = new Float32Array(scene.count);
   if (!atlas) return sizes;
   if (arrangement.pitch) {
     const size = arrangement.pitch * zoom;
     return size < 6 ? sizes : sizes.fill(size - Math.max(0.5, 0.05 * size), 0, atlas.count);
   }
+  const roomFor = (side) => apart(scene.visible, arrangement, atlas.count, side).length > 0.6 * atlas.count;
+  const side = (arrangement.side ??= TILE_SIDES.find(roomFor) ?? TILE_SIDES.at(-1));
   // Zoom counts in steps, so that the chosen thumbnails do not flicker while it changes.
   const step = 2 ** (Math.floor(2 * Math.log2(zoom)) / 2);
-  const roomy = Math.min(Math.max(0.9 * Math.sqrt(area / scene.count), Math.sqrt(area) / 32, 20), 72);
-  const size = Math.min(roomy * step ** 0.4, Math.max(1.25 * atlas.side, roomy));
-  const reach = (size + 1) / step;
-  const { x, y } = arrangement;
-  const cells = new Map();
-  const cell = (i, dx, dy) => (Math.floor(x[i] / reach) + dx) * 1e6 + Math.floor(y[i] / reach) + dy;
-  const clashes = (i, j) => j !== undefined && Math.abs(x[i] - x[j]) < reach && Math.abs(y[i] - y[j]) < reach;
-  for (let i = 0; i < atlas.count; i++) {
-    let free = scene.visible[i];
-    for (let at = 0; free && at < 9; at++) {
-      free = !clashes(i, cells.get(cell(i, (at % 3) - 1, Math.floor(at / 3) - 1)));
-    }
-    if (!free) continue;
-    cells.set(cell(i, 0, 0), i);
-    sizes[i] = size;
-  }
+  const size = Math.min(side * step ** 0.4, Math.max(1.25 * atlas.side, side));
+  for (const point of apart(scene.visible, arrangement, atlas.count, (size + 1) / step)) sizes[point] = size;
   return sizes;
 }
 
-export function dotRadius(scene, arrangement, zoom, area) {
-  if (arrangement.pitch) return Math.min(Math.max(0.42 * arrangement.pitch * zoom, 0.6), 9);
-  return Math.min(Math.max(0.16 * Math.sqrt(area / scene.count), 1) * zoom ** 0.35, 7);
+// Those of the first `count` points that lie at least `reach` from every point chosen before them.
+function apart(visible, { x, y }, count, reach) {
+  const cells = new Map();
+  const cell = (i, dx, dy) => (Math.floor(x[i] / reach) + dx) * 1e6 + Math.floor(y[i] / reach) + dy;
+  const clashes = (i, j) => j !== undefined && Math.abs(x[i] - x[j]) < reach && Math.abs(y[i] - y[j]) < reach;
+  for (let i = 0; i < count; i++) {
+    let free = visible[i];
+    for (let at = 0; free && at < 9; at++) {
+      free = !clashes(i, cells.get(cell(i, (at % 3) - 1, Math.floor(at / 3) - 1)));
+    }
+    if (free) cells.set(cell(i, 0, 0), i);
+  }
+  return [...cells.values()];
+}
+
+export function dotRadius(scene, arrangement, atlas, zoom, area) {
+  if (arrangement.pitch) return Math.min(Math.max(0.42 * arrangement.pitch * zoom, 0.6), 14);
+  return Math.min(Math.max(0.17 * Math.sqrt(area / scene.count), 1) * zoom ** 0.35, atlas ? 3.5 : 6);
 }

@@ -36,45 +36,52 @@ function swatch(parent, colour) {
 export function createNames(layer, scene, onChoose) {
   const { groups, colours, sizes } = scene.clustering;
   layer.replaceChildren();
-  const order = groups.map((_, group) => group).sort((a, b) => sizes[b] - sizes[a]);
+  const order = [...groups.keys()].filter((group) => sizes[group]).sort((a, b) => sizes[b] - sizes[a]);
   const names = order.slice(0, MOST_NAMES).map((group) => {
     const node = button(layer, "", () => onChoose(group), groups[group]);
-    if (!scene.colouring) swatch(node, colours[group]);
+    if (!scene.colouring) node.style.setProperty("--rg-colour", colours[group]);
+    if (!scene.colouring && scene.layout !== "mosaic") swatch(node, colours[group]);
     element("span", "", node, groups[group]);
     element("small", "", node, sizes[group].toLocaleString("en"));
     return { node, group };
   });
-  if (scene.layout === "mosaic") names.push({ node: element("p", "", layer, "Set aside"), group: groups.length });
+  if (scene.layout === "mosaic" && scene.labels.includes(-1)) {
+    names.push({ node: element("p", "", layer, "Set aside"), group: groups.length });
+  }
   layer.dataset.layout = scene.layout;
-  layer.classList.toggle("rg-many", sizes.filter(Boolean).length > 12);
+  layer.classList.toggle("rg-many", order.length > 12);
   return names.map((name) => ({ ...name, width: name.node.offsetWidth, height: name.node.offsetHeight }));
 }
 
-// Larger groups come first. A name that would cover another moves a line, or waits for more zoom.
-export function placeNames(names, anchors, camera, stage) {
+// Larger groups come first. A name that would cover another moves aside, or waits for more zoom.
+export function placeNames(names, anchors, camera, stage, clearance) {
   const taken = [];
   const clear = (a) =>
     taken.every((b) => a.x >= b.x + b.width || b.x >= a.x + a.width || a.y >= b.y + b.height || b.y >= a.y + a.height);
   for (const name of names) {
-    const box = anchors[name.group] && candidates(name, anchors[name.group], camera, stage).find(clear);
+    const box = anchors[name.group] && candidates(name, anchors[name.group], camera, stage, clearance).find(clear);
     name.node.style.visibility = box ? "visible" : "hidden";
     if (!box) continue;
     taken.push(box);
-    name.node.style.maxWidth = `${box.width + 1}px`;
+    if (anchors[name.group].width) name.node.style.width = `${box.width}px`;
     name.node.style.translate = `${Math.round(box.x)}px ${Math.round(box.y)}px`;
     name.node.classList.toggle("rg-tight", box.width < name.width);
   }
 }
 
-function candidates({ width, height }, anchor, camera, stage) {
+function candidates({ width, height }, anchor, camera, stage, clearance) {
   const [x, y] = [anchor.x * camera.zoom + camera.x, anchor.y * camera.zoom + camera.y];
   if (anchor.width) {
-    const room = anchor.width * camera.zoom - 4;
-    return room < 40 ? [] : [{ x, y: y - height, width: Math.min(width, room), height }];
+    const room = anchor.width * camera.zoom;
+    return room < 36 ? [] : [{ x, y: y - height - 2, width: room, height }];
   }
   if (x < 0 || y < 0 || x > stage.width || y > stage.height) return [];
   const left = Math.max(2, Math.min(x - width / 2, stage.width - width - 2));
-  return [-0.5, -1.55, 0.55].map((lines) => ({ x: left, y: y + lines * height, width, height }));
+  // A name goes above a small group, which it would hide, and onto a large one.
+  const rise = anchor.rise * camera.zoom;
+  const [above, onto, below] = [y - rise - clearance - height, y - height / 2, y + rise + clearance];
+  const tops = rise < 45 ? [above, below] : [onto, onto - height - 2, onto + height + 2];
+  return tops.filter((top) => top >= 0 && top + height <= stage.height).map((top) => ({ x: left, y: top, width, height }));
 }
 
 export function showLegend(legend, colouring) {

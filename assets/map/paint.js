@@ -1,4 +1,5 @@
-// Draws one frame: {x, y, tiles, radius}, in CSS pixels of the stage.
+// Draws one frame: {x, y, tiles, radius} in CSS pixels of the stage, and `framed`, from 0 to 1, for
+// the thickness of the thumbnails' coloured frames.
 
 const DOT_OPACITY = 0.85;
 const UNSELECTED_OPACITY = 0.18;
@@ -38,17 +39,19 @@ export function createPainter(canvas) {
     context.putImageData(image, 0, 0);
   }
 
-  function thumbnails({ x, y, tiles }, scene, atlas, { includes, opacity }) {
+  function thumbnails({ x, y, tiles, framed }, scene, atlas, { includes, opacity }) {
     const [width, height] = [canvas.width / density, canvas.height / density];
     context.globalAlpha = opacity < DOT_OPACITY ? opacity : 1;
     for (let i = 0; i < atlas.count; i++) {
       const size = tiles[i];
       const [left, top] = [x[i] - size / 2, y[i] - size / 2];
       if (!size || !includes(i) || left > width || top > height || left < -size || top < -size) continue;
-      const border = Math.min(Math.max(size / 18, 0.8), 2.5);
-      context.fillStyle = scene.colours[scene.shades[i] + 1];
-      context.fillRect(left, top, size, size);
-      if (size > 4) atlas.draw(context, i, left + border, top + border, size - 2 * border, density);
+      const border = framed * Math.min(Math.max(size / 18, 1), 2.5);
+      if (border) {
+        context.fillStyle = scene.colours[scene.shades[i] + 1];
+        context.fillRect(left, top, size, size);
+      }
+      if (size > 2 * border) atlas.draw(context, i, left + border, top + border, size - 2 * border, density);
     }
     context.globalAlpha = 1;
   }

@@ -30,7 +30,7 @@ def representative(clustering: Clustering, group: int, count: int) -> Ints:
 
     The very nearest to the centre are often near-copies of each other, and hide its variety.
     """
-    central = typical(clustering, group, max(count, int(0.7 * clustering.sizes[group])))
+    central = typical(clustering, group, max(count, int(0.6 * clustering.sizes[group])))
     return central[np.linspace(0, len(central) - 1, min(count, len(central))).astype(int)]
 
 

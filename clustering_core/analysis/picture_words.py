@@ -24,8 +24,10 @@ LOOKED_AT = 64
 """About this many pictures are encoded in all, and from 4 to 12 of each group."""
 SHARPNESS = 110.0
 """The factor by which the model turns cosines into logits."""
-WEAKEST_CONTRAST = 0.4
-SLACK = 0.04
+SLACK = 0.055
+"""A word whose cosine is this far below the group's best does not describe the group at all."""
+SMALLEST_GAP = 0.005
+WEAKEST_LIST, WEAKEST_LEADING_WORD, WEAKEST_OTHER_WORD = 0.25, 0.16, 0.55
 
 
 class Vocabulary(NamedTuple):
@@ -59,25 +61,47 @@ def picture_words(images: Images, clustering: Clustering, progress: Progress) ->
     return contrasted(cosines, [words for _, words in lists], clustering.labels[rows], k)
 
 
-def contrasted(cosines: Floats, lists: list[list[str]], labels: Ints, k: int) -> list[list[str]]:
-    """Choose words from the (pictures, words of all lists) cosines.
+class _Offer(NamedTuple):
+    """One list's best word for each group. The arrays have one entry per group."""
 
-    A word's contrast is how much likelier it is, within its list, for the group's pictures than
-    for the other groups'. The list with the most contrast over all groups comes first, so that the
-    names are of one kind: all colours for a grouping by colour.
+    words: list[str]
+    contrast: Floats
+    """How much likelier the word is, within its list, for this group than for the others."""
+    gap: Floats
+    """The same difference in cosines, which can be compared between lists of any length."""
+    cosine: Floats
+
+
+def contrasted(cosines: Floats, lists: list[list[str]], labels: Ints, k: int) -> list[list[str]]:
+    """Choose each group's words from the (pictures, words of all lists) cosines.
+
+    The list that tells the groups apart best leads, so that the names are of one kind: all colours
+    for a grouping by colour. Words of other lists must be much clearer to be used.
     """
-    present = np.bincount(labels, minlength=k) > 0
-    best = cosines.max(axis=1, keepdims=True)
-    options = []
-    ends = np.cumsum([len(words) for words in lists])[:-1]
-    for words, own in zip(lists, np.split(cosines, ends, axis=1), strict=True):
-        # "None of these" competes too, or a list of poses would give every fruit a pose.
-        chances = softmax(SHARPNESS * np.hstack([own, best - SLACK]), axis=1)[:, :-1]
-        inside = group_means(chances, labels, k)
-        contrast = inside - (inside.sum(axis=0) - inside) / max(present.sum() - 1, 1)
-        options.append((np.take(words, contrast.argmax(axis=1)), contrast.max(axis=1)))
-    options.sort(key=lambda option: -option[1][present].mean())
-    return [
-        [str(words[group]) for words, contrast in options if contrast[group] >= WEAKEST_CONTRAST]
-        for group in range(k)
-    ]
+    present, labels = np.unique(labels, return_inverse=True)
+    parts = np.split(cosines, np.cumsum([len(words) for words in lists])[:-1], axis=1)
+    offers = [_offer(words, part, labels) for words, part in zip(lists, parts, strict=True)]
+    best = group_means(cosines, labels, len(present)).max(axis=1)
+    apt = [(each.cosine >= best - SLACK) & (each.gap >= SMALLEST_GAP) for each in offers]
+    contrast = np.array([each.contrast for each in offers]) * apt
+    leader = (contrast * [each.gap for each in offers]).sum(axis=1).argmax()
+    merit = np.where(contrast >= WEAKEST_OTHER_WORD, contrast, 0)
+    if offers[leader].contrast.mean() >= WEAKEST_LIST:
+        merit[leader] = 2 * contrast[leader] * (contrast[leader] >= WEAKEST_LEADING_WORD)
+    found: list[list[str]] = [[] for _ in range(k)]
+    for at, group in enumerate(present):
+        found[group] = [offers[i].words[at] for i in np.argsort(-merit[:, at]) if merit[i, at]]
+    return found
+
+
+def _offer(words: list[str], cosines: Floats, labels: Ints) -> _Offer:
+    k = labels.max() + 1
+    # The model favours some words throughout. Removing all of that would promote absurd ones.
+    chances = softmax(SHARPNESS * (cosines - cosines.mean(axis=0) / 2), axis=1)
+    means = group_means(cosines, labels, k)
+    contrast, gap = (
+        (inside - inside.mean(axis=0)) * k / (k - 1)
+        for inside in (group_means(chances, labels, k), means)
+    )
+    chosen = np.arange(k), contrast.argmax(axis=1)
+    return _Offer([words[i] for i in chosen[1]], contrast[chosen], gap[chosen], means[chosen])

@@ -67,7 +67,7 @@ def _tsne(points: Floats, start: Floats, seed: int, progress: Progress) -> Float
 
     early, late, reported = 100, 400, 20
     progress.stage("Drawing the t-SNE map", early + late, "steps")
-    graph = neighbours(points, min(39, len(points) // 2))
+    graph = neighbours(points, min(75, len(points) // 2))
     affinities = PerplexityBasedNN(
         knn_index=PrecomputedNeighbors(graph.indices, graph.distances.astype(np.float64)),
         perplexity=graph.indices.shape[1] // 3,
@@ -76,10 +76,9 @@ def _tsne(points: Floats, start: Floats, seed: int, progress: Progress) -> Float
         early_exaggeration_iter=early,
         n_iter=late,
         # A coarser grid than the default is several times as fast, and keeps as many neighbours.
-        negative_gradient_method="fft" if len(points) > 4000 else "bh",
+        negative_gradient_method="fft" if len(points) > 2500 else "bh",
         ints_in_interval=1.6,
         min_num_intervals=20,
-        theta=0.8,
         callbacks=lambda *_: progress.advance(reported),
         callbacks_every_iters=reported,
         random_state=seed,

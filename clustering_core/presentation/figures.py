@@ -10,7 +10,7 @@ from clustering_core.analysis.cross_table import CrossTable
 from clustering_core.arrays import Floats, Ints, sample_rows
 from clustering_core.clustering import ASIDE, Clustering
 from clustering_core.presentation.charts import HIDDEN_AXIS, SHADES, chart, literal, named_axis
-from clustering_core.presentation.palette import ASIDE_COLOUR, group_colours
+from clustering_core.presentation.palette import ASIDE_COLOUR, colours_for
 
 MOST_POINTS = 20_000
 MOST_CLASSES = 200
@@ -24,7 +24,7 @@ def scatter_map(
     """The items at `xy`, coloured by group. A point's `customdata` is its item's position."""
     shown = sample_rows(len(xy), MOST_POINTS)
     k = len(clustering.groups)
-    classes = [*zip(range(k), clustering.groups, group_colours(k), strict=True)]
+    classes = [*zip(range(k), clustering.groups, colours_for(clustering.groups), strict=True)]
     traces = [
         go.Scatter(
             x=xy[rows, 0],
@@ -95,8 +95,8 @@ def flow(table: CrossTable) -> go.Figure:
     shares = counts / max(counts.sum(), 1)
     leaves = left[:, :1] + shares.cumsum(axis=1) - shares
     arrives = right[:, 0] + shares.cumsum(axis=0) - shares
-    down_colours = np.take(group_colours(len(table.down.names)), table.down_order)
-    across_colours = np.take(group_colours(len(table.across.names)), table.across_order)
+    down_colours = np.take(colours_for(table.down.names), table.down_order)
+    across_colours = np.take(colours_for(table.across.names), table.across_order)
     down, across = table.down_names, table.across_names
     widest = sorted(np.argwhere(counts).tolist(), key=lambda cell: -counts[cell[0], cell[1]])
     traces = []
@@ -137,7 +137,7 @@ def flow(table: CrossTable) -> go.Figure:
 
 def trends(popularity: pd.DataFrame, clustering: Clustering) -> go.Figure:
     """One line per group, from `analysis.trends.popularity`."""
-    colours = group_colours(len(clustering.groups))
+    colours = colours_for(clustering.groups)
     traces = [
         go.Scatter(
             x=popularity.index,

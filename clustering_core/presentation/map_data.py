@@ -18,7 +18,7 @@ from clustering_core.arrays import TINY, Floats, Ints, sample_rows
 from clustering_core.clustering import Clustering
 from clustering_core.paths import ASSETS
 from clustering_core.presentation.captions import captions
-from clustering_core.presentation.palette import ASIDE_COLOUR, group_colours, ramp_colours
+from clustering_core.presentation.palette import ASIDE_COLOUR, colours_for, ramp_colours
 from clustering_core.presentation.thumbnails import atlas, data_uri
 
 if TYPE_CHECKING:
@@ -123,7 +123,7 @@ def _layer(clustering: Clustering, maps: Mapping[str, Floats], rows: Ints) -> di
         "name": clustering.name,
         "title": clustering.title,
         "groups": list(clustering.groups),
-        "colours": group_colours(len(clustering.groups)),
+        "colours": colours_for(clustering.groups),
         "sizes": clustering.sizes.tolist(),
         "labels": _packed(clustering.labels[rows], "<i4"),
         "confidence": _packed(255 * clustering.confidence[rows], "u1"),
@@ -152,7 +152,7 @@ def _colouring(values: pd.Series) -> dict[str, Any]:
     else:
         shown = values.map("{:.15g}".format, na_action="ignore") if numeric else values
         classes = Labeling.of_values("", shown, most=100)
-        codes, names, colours = classes.codes, [*classes.names], group_colours(len(classes.names))
+        codes, names, colours = classes.codes, [*classes.names], colours_for(classes.names)
     return {
         "title": str(values.name),
         "ramp": bool(ramp),

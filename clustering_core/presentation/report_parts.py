@@ -14,7 +14,7 @@ from clustering_core.analysis.traits import Trait, traits
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
 from clustering_core.presentation.captions import captions
-from clustering_core.presentation.palette import group_colours
+from clustering_core.presentation.palette import colours_for
 from clustering_core.presentation.thumbnails import data_uri, thumbnail_uri
 from clustering_core.presentation.word_clouds import word_cloud
 
@@ -58,7 +58,7 @@ def cards(
 ) -> list[Card]:
     """The `most` largest groups, largest first. `terms` are those of a collection of texts."""
     items, sizes, k = collection.items, clustering.sizes, len(clustering.groups)
-    colours = group_colours(k)
+    colours = colours_for(clustering.groups)
     words = keywords(terms, clustering.labels, k) if terms else []
     columns = traits(items.frame, clustering.labels, k) if items.kind == "table" else []
     made = []
@@ -67,7 +67,9 @@ def cards(
         card = Card(group=int(group), name=name, colour=colour, size=int(sizes[group]))
         if items.kind == "images":
             rows = representative(clustering, group, PICTURES)
-            card = replace(card, pictures=tuple(thumbnail_uri(items, r, PICTURE_SIDE) for r in rows))
+            card = replace(
+                card, pictures=tuple(thumbnail_uri(items, r, PICTURE_SIDE) for r in rows)
+            )
         elif items.kind == "table":
             card = replace(card, traits=tuple(columns[group]))
         else:

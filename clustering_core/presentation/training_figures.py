@@ -18,7 +18,7 @@ from clustering_core.presentation.charts import (
     literal,
     named_axis,
 )
-from clustering_core.presentation.palette import ASIDE_COLOUR, group_colours
+from clustering_core.presentation.palette import ASIDE_COLOUR, colours_for, group_colours
 
 if TYPE_CHECKING:
     from clustering_core.analysis.group_count import Curves
@@ -61,9 +61,12 @@ def count_curves(curves: Curves) -> go.Figure:
     return figure.update_layout(height=340, legend={"orientation": "h", "y": 1.15})
 
 
-def snapshots(maps: Sequence[Floats], epochs: Sequence[int], labels: Ints) -> go.Figure:
+def snapshots(
+    maps: Sequence[Floats], epochs: Sequence[int], labels: Ints, groups: Sequence[str] = ()
+) -> go.Figure:
     """Maps of the same items at several moments of training, coloured by their final group."""
-    colours = np.take([*group_colours(labels.max() + 1), ASIDE_COLOUR], labels)
+    palette = colours_for(groups) or group_colours(labels.max() + 1)
+    colours = np.take([*palette, ASIDE_COLOUR], labels)
     traces = []
     for place, xy in enumerate(maps):
         centred = xy - (xy.min(axis=0) + xy.max(axis=0)) / 2

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 import numpy as np
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from clustering_core.arrays import Floats
 from clustering_core.presentation.fonts import font_for
+from clustering_core.presentation.palette import lettering_colour
 
 WIDTH, HEIGHT = 800, 440
 LARGEST, SMALLEST = 104, 24
@@ -18,7 +19,7 @@ def word_cloud(weights: Mapping[str, float], colour: str) -> Image.Image | None:
 
     Words that find no room or no installed font are left out; None if that leaves nothing.
     """
-    cloud = Image.new("RGBA", (WIDTH, HEIGHT), (*ImageColor.getrgb(colour), 0))
+    cloud = Image.new("RGBA", (WIDTH, HEIGHT), lettering_colour(colour))
     ink = Image.new("L", cloud.size)
     pen = ImageDraw.Draw(ink)
     spiral = _spiral()
@@ -47,10 +48,8 @@ def _spiral(count: int = 4000) -> Floats:
     """Evenly spread spots, from the middle outwards."""
     step = np.arange(count)
     radius, angle = 0.55 * np.sqrt(step / count), step * np.pi * (3 - 5**0.5)
-    return (0.5 + radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])) * (
-        WIDTH,
-        HEIGHT,
-    )
+    x, y = 0.5 + radius * np.cos(angle), 0.5 + radius * np.sin(angle)
+    return np.column_stack([WIDTH * x, HEIGHT * y])
 
 
 def _first_free(spots: Floats, half: Floats, taken: Floats) -> Floats | None:
