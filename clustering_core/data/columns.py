@@ -15,6 +15,7 @@ GAPS = frozenset(
 )
 # These are gaps among numbers and dates, but answers in their own right among categories.
 _WORDS_FOR_GAPS = frozenset({"none", "nil", "missing", "unknown", "n.d.", "nd"})
+_INFINITY = "(?i)[+-]?(?:inf|infinity|∞)"
 _MOSTLY = 0.8
 _SAMPLE = 500
 
@@ -56,7 +57,7 @@ def read_column(cells: pd.Series, source: Source, kind: str | None = None) -> Co
         for letter, read in (("f", read_numbers), ("M", read_dates)):
             if kind in (None, letter):
                 values = read(filled, source)
-                if kind or values.notna().mean() >= _MOSTLY:
+                if kind or (values.notna() | filled.str.fullmatch(_INFINITY)).mean() >= _MOSTLY:
                     return Column(values.reindex(cells.index), tuple(filled[values.isna()]))
     return Column(as_categories(cells), ())
 
@@ -73,4 +74,4 @@ def _mostly_has_digits(cells: pd.Series) -> bool:
     """A quick look that spares prose the slower readers."""
     present = cells[cells != ""]
     sample = _filled(present.iloc[sample_rows(len(present), _SAMPLE)].str[:60])
-    return bool(((sample.str.len() < 50) & sample.str.contains(r"\d|(?i:inf)")).mean() >= 0.5)
+    return bool(((sample.str.len() < 50) & sample.str.contains(r"\d|∞|(?i:inf)")).mean() >= 0.5)

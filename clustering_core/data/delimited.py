@@ -56,7 +56,7 @@ def _evenness(text: str, delimiter: str) -> float:
     records = list(islice(filter(None, split_records(text, delimiter)), _SAMPLE_RECORDS))
     widths = [len(record) for record in records]
     split = Counter(width for width in widths if width > 1)
-    if not split:
+    if not split or records[0] == ["text"]:
         return 0
     usual = split.most_common(1)[0][0]
     if widths[0] > 1:

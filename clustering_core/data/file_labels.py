@@ -28,7 +28,8 @@ def listed_columns(
     """The label files' rows in the order of `ids`, empty for unlisted files, and remarks."""
     if not label_files:
         return pd.DataFrame(index=ids), []
-    tables, remarks = [], []
+    tables = []
+    remarks: list[str] = []
     for file in label_files:
         sheet = read_sheet(file, source)
         rows = sheet.rows.drop(index=list(sheet.notes))

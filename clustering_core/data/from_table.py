@@ -39,6 +39,8 @@ def table_collection(
     notes, remarks = dict(sheet.notes), list(sheet.remarks)
     others = [column for column in free if column != text_column]
     decimal = source.decimal or find_decimal(rows[others]) or sheet.decimal
+    if decimal is None and like is not None:
+        decimal = like.decimal
     items: Texts | Table
     if text_column is None:
         notes |= _total_row(rows)
@@ -132,7 +134,7 @@ def _typed_frame(
     if not kept and len(rows):
         raise InputError(
             "The table has no text column, and its other columns are identifiers or empty; "
-            "set the text-column option to group one of them as text."
+            "name one in the text-column or keep option to use it anyway."
         )
     return pd.DataFrame(kept, index=rows.index)
 

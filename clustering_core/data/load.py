@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ from clustering_core.data.wording import listing
 from clustering_core.errors import InputError
 from clustering_core.progress import SILENT, Progress
 
-Loadable = str | Path | Source | pd.DataFrame | pd.Series | np.ndarray | Sequence[str]
+Loadable: TypeAlias = str | Path | Source | pd.DataFrame | pd.Series | np.ndarray | Sequence[str]
 
 _WHOLE_COLLECTIONS = frozenset({*READERS, ".npy", ".zip"})
 _ITEM_FILES = TEXT_SUFFIXES | pictures.SUFFIXES

@@ -11,8 +11,10 @@ _TEXT_NAMES = {"text", "message", "body", "content", "review", "tweet", "sentenc
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]|^(index|idx|row|#|unnamed: 0)$)|[a-z](Id|ID)$"
 )
-# Scripts without spaces count two characters as a word.
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|(?<!\S)[^\w\s]*[^\W\d_]")
+# Emoji and scripts without spaces count up to two characters as a word.
+_WORD = re.compile(
+    r"[\u0e00-\u0e7f\u3040-\u9fff\U0001f300-\U0001faff]{1,2}|(?<!\S)[^\w\s]*[^\W\d_]"
+)
 _NOT_NUMERIC = re.compile(r"[^\d\s.,eE+-]")
 _SAMPLE = 300
 _PROSE_WORDS = 5

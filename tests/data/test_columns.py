@@ -101,3 +101,7 @@ def test_an_unclear_order_of_day_and_month_is_asked_for():
 )
 def test_other_things_with_digits_are_categories(cells):
     assert list(read(cells).values) == cells
+
+
+def test_many_infinities_are_gaps_among_numbers():
+    np.testing.assert_array_equal(read(["inf", "-Infinity", "2"]).values, [np.nan, np.nan, 2])

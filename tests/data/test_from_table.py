@@ -132,3 +132,10 @@ def test_new_rows_are_read_like_the_old_ones(customers):
 def test_nothing_to_group_names_the_cause(data, cause):
     with pytest.raises(InputError, match=cause):
         load(data)
+
+
+@pytest.mark.parametrize(
+    ("header", "texts"), [("review", ("🙂", "🎉🎉")), ("text", ("a, b", "c, d", "e, f"))]
+)
+def test_a_single_column_of_odd_texts(write, header, texts):
+    assert load(write("\n".join([header, *texts]))).items.texts == texts
