@@ -51,7 +51,7 @@ def term_counts(
 
 def terms(texts: Sequence[str]) -> Floats:
     """Latent semantic analysis of the words: up to 256 columns, by falling singular value."""
-    return _latent(term_counts(texts), 256, weighted=True)
+    return latent(term_counts(texts), 256)
 
 
 def spelling(texts: Sequence[str]) -> Floats:
@@ -65,7 +65,7 @@ def spelling(texts: Sequence[str]) -> Floats:
         scripts = [f"<{min(ord(c) >> 7, 0x62)}>" for c in letters if ord(c) > 0x24F]
         return [*map(str.__add__, letters, letters[1:]), *common, *scripts]
 
-    return _latent(term_counts(texts, marks), 32, weighted=False)
+    return latent(term_counts(texts, marks), 32, weighted=False)
 
 
 def style(texts: Sequence[str]) -> Floats:
@@ -76,7 +76,8 @@ def style(texts: Sequence[str]) -> Floats:
     return scale(columns).clip(-3, 3).astype(np.float32)
 
 
-def _latent(counts: csr_matrix, width: int, weighted: bool) -> Floats:
+def latent(counts: csr_matrix, width: int, weighted: bool = True) -> Floats:
+    """(texts, at most width) leading singular directions of the counts, by default of TF-IDF."""
     matrix = TfidfTransformer(sublinear_tf=weighted, use_idf=weighted).fit_transform(counts)
     _, _, axes = randomized_svd(
         matrix, min(width, *matrix.shape), n_iter=2, random_state=0, transpose=False

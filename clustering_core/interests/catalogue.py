@@ -32,7 +32,7 @@ CATALOGUE: dict[str, Entry] = {
         basis=("glance", "colors"),
         keep={"rotate": 1.0, "flip": 1.0, "crop": 0.3},
         change={"recolor": 1.0},
-        lens="invariance:plain",
+        lens="color:color",
     ),
     "shape": Entry(
         title="Shape",
@@ -46,10 +46,10 @@ CATALOGUE: dict[str, Entry] = {
         title="Pose",
         summary="Which way the subject faces or leans, whatever it is.",
         kind="images",
-        basis=("objects", "parts", "layout"),
+        basis=("objects", "parts", "layout", "edges"),
         keep={"hue": 1.0, "brightness": 0.5, "shift": 0.2},
         change={"rotate": 0.5, "flip": 1.0},
-        lens="invariance:plain",
+        lens="pose:pose",
     ),
     "texture": Entry(
         title="Texture",
