@@ -31,13 +31,19 @@ CHECKED_ITEMS = 4
 class Runner(Protocol):
     """Turns a batch into one (batch, width) float32 array for each of the network's outputs."""
 
-    description: str
+    lanes: int
+    """How many batches it can usefully take at once, each from its own thread."""
+
+    @property
+    def description(self) -> str: ...
 
     def __call__(self, batch: Batch) -> list[Floats]: ...
 
 
 class TorchRunner:
     """The same code on every device. Out of memory halves the batch, then moves to the CPU."""
+
+    lanes = 1
 
     def __init__(self, network: Network, folder: Path, on: "torch.device") -> None:
         from clustering_core.encoding.modules import build
@@ -78,12 +84,18 @@ class OpenVinoRunner:
     """A converted network, in bf16 where the CPU has it."""
 
     def __init__(self, file: Path) -> None:
-        settings = {"INFERENCE_PRECISION_HINT": precision(), "ENABLE_CPU_PINNING": False}
-        self.request = _core().compile_model(file, "CPU", settings).create_infer_request()
+        # Independent streams beat threads that share a batch, most of all on a busy machine.
+        settings = {
+            "INFERENCE_PRECISION_HINT": precision(),
+            "PERFORMANCE_HINT": "THROUGHPUT",
+            "ENABLE_CPU_PINNING": False,
+        }
+        self.model = _core().compile_model(file, "CPU", settings)
+        self.lanes: int = self.model.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
         self.description = f"CPU (OpenVINO, {precision()})"
 
     def __call__(self, batch: Batch) -> list[Floats]:
-        return list(self.request.infer(list(batch)).to_tuple())
+        return list(self.model.create_infer_request().infer(list(batch)).to_tuple())
 
 
 _loaded: dict[str, Runner] = {}

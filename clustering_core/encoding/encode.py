@@ -1,7 +1,8 @@
 """Running a network over many items, through the cache, while the next batch is prepared."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 
@@ -57,14 +58,17 @@ def through_cache(
 
 
 def infer(network: Network, batches: Iterator[Batch], progress: Progress) -> Iterator[list[Floats]]:
-    """The outputs for each batch. The next batch is made in a thread meanwhile."""
-    with ThreadPoolExecutor(1) as pool:
-        run, told = None, ""
-        batch = next(batches, None)
-        while batch is not None:
-            upcoming = pool.submit(next, batches, None)
-            run = run or backends.runner(network, batch, progress)
-            yield run(batch)
-            if run.description != told:
-                progress.device(told := run.description)
-            batch = upcoming.result()
+    """The outputs for each batch, in order. Later batches are made while earlier ones run."""
+    first = next(batches)
+    run = backends.runner(network, first, progress)
+    progress.device(started_on := run.description)
+    running: deque[Future[list[Floats]]] = deque()
+    with ThreadPoolExecutor(run.lanes) as pool:
+        for batch in chain([first], batches):
+            running.append(pool.submit(run, batch))
+            if len(running) > run.lanes:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+    if run.description != started_on:
+        progress.device(run.description)
+        progress.note("The GPU ran out of memory, so the CPU did the rest.")

@@ -53,7 +53,7 @@ def picture_batch(
 def encode_pictures(images: Images, block: str, view: View | None, progress: Progress) -> Floats:
     """(pictures, width) features of a block that a pretrained network gives."""
     network = PICTURE_NETWORKS[block]
-    step = 128 if device.has_gpu() else 8
+    step = 128 if device.has_gpu() else 4
 
     def compute(missing: list[int]) -> Encoded:
         parts = [missing[start : start + step] for start in range(0, len(missing), step)]

@@ -22,7 +22,7 @@ from clustering_core.interests.sharpening import sharpen
 ITEMS_A_LOOK = 24
 """Smaller sets of lookalikes would share a pose too, which subtracting their mean would remove."""
 SPATIAL = ("layout", "edges")
-OTHER_WEIGHT = 0.5
+OTHER_WEIGHT = 0.3
 ANCHORS = 150
 ANGLES = np.arange(-165, 181, 15)
 TILT_WEIGHT = 2.0
