@@ -30,12 +30,12 @@ function scatter({ xy, count, visible }, members, width, height) {
 }
 
 // Narrows the stretches of an axis that hold few points, keeping the points' order.
-function narrowGaps(values, bins = 48) {
+function narrowGaps(values, bins = 64) {
   const step = (values.reduce((a, b) => Math.max(a, b), 0) + 1) / bins;
   const counts = new Float32Array(bins);
   for (const value of values) counts[Math.floor(value / step)]++;
-  const widths = counts.map((count, bin) => {
-    const nearby = (count + (counts[bin - 1] ?? count) + (counts[bin + 1] ?? count)) / 3;
+  const widths = counts.map((_, bin) => {
+    const nearby = Math.max(...counts.subarray(Math.max(bin - 2, 0), bin + 3)); // Spares the fringes of crowds.
     return Math.min(Math.max((2 * nearby * bins) / values.length, 0.15), 1);
   });
   const starts = widths.map((_, bin) => widths.subarray(0, bin).reduce((a, b) => a + b, 0));

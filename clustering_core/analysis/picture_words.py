@@ -27,6 +27,7 @@ SHARPNESS = 110.0
 SLACK = 0.055
 """A word whose cosine is this far below the group's best does not describe the group at all."""
 SMALLEST_GAP = 0.005
+SHUFFLES = 100
 WEAKEST_LIST, WEAKEST_LEADING_WORD, WEAKEST_OTHER_WORD = 0.25, 0.16, 0.55
 
 
@@ -83,7 +84,8 @@ def contrasted(cosines: Floats, lists: list[list[str]], labels: Ints, k: int) ->
     offers = [_offer(words, part, labels) for words, part in zip(lists, parts, strict=True)]
     best = group_means(cosines, labels, len(present)).max(axis=1)
     apt = [(each.cosine >= best - SLACK) & (each.gap >= SMALLEST_GAP) for each in offers]
-    contrast = np.array([each.contrast for each in offers]) * apt
+    real = [[_beats_chance(words, part, labels)] for words, part in zip(lists, parts, strict=True)]
+    contrast = np.array([each.contrast for each in offers]) * apt * real
     leader = (contrast * [each.gap for each in offers]).sum(axis=1).argmax()
     merit = np.where(contrast >= WEAKEST_OTHER_WORD, contrast, 0)
     if offers[leader].contrast.mean() >= WEAKEST_LIST:
@@ -92,6 +94,14 @@ def contrasted(cosines: Floats, lists: list[list[str]], labels: Ints, k: int) ->
     for at, group in enumerate(present):
         found[group] = [offers[i].words[at] for i in np.argsort(-merit[:, at]) if merit[i, at]]
     return found
+
+
+def _beats_chance(words: list[str], cosines: Floats, labels: Ints) -> bool:
+    """A few pictures can share a colour by luck: no shuffle of them may suit a list better."""
+    rng = np.random.default_rng(0)
+    shuffled = (_offer(words, cosines, rng.permutation(labels)) for _ in range(SHUFFLES))
+    to_beat = _offer(words, cosines, labels).contrast.mean() + 1e-6
+    return all(each.contrast.mean() <= to_beat for each in shuffled)
 
 
 def _offer(words: list[str], cosines: Floats, labels: Ints) -> _Offer:

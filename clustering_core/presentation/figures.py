@@ -128,7 +128,7 @@ def flow(table: CrossTable) -> go.Figure:
     return chart(
         traces,
         f"{table.down.title} to {table.across.title}",
-        xaxis={**HIDDEN_AXIS, "range": [-0.35, 1.35]},
+        xaxis={**HIDDEN_AXIS, "range": [-0.4, 1.4]},
         yaxis={**HIDDEN_AXIS, "autorange": "reversed"},
         showlegend=False,
         height=int(np.clip(30 * max(counts.shape), 420, 860)),

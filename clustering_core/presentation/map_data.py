@@ -62,7 +62,7 @@ class MapView:
 
 
 def map_items(collection: Collection, most: int = MOST_POINTS, detail: float = 1.0) -> MapItems:
-    """Thumbnails and hover texts of at most `most` items. `detail` scales the bytes that they take."""
+    """Thumbnails and hover texts of at most `most` items. `detail` scales their bytes."""
     items = collection.items
     rows = np.random.default_rng(0).permutation(sample_rows(len(items), most))
     characters = int(np.clip(detail * 3e6 / len(rows), 30, 280))
@@ -148,7 +148,7 @@ def _colouring(values: pd.Series) -> dict[str, Any]:
         ranks = values.rank()
         scaled = (ranks - ranks.min()) / (ranks.max() - ranks.min()) * (RAMP_STEPS - 1)
         codes, colours = scaled.round().fillna(-1).to_numpy(), ramp_colours(RAMP_STEPS)
-        names = [f"{step:%Y-%m-%d}" if dated else f"{step:.6g}" for step in steps]
+        names = [f"{step:%Y-%m-%d}" if dated else f"{step:.5g}" for step in steps]
     else:
         shown = values.map("{:.15g}".format, na_action="ignore") if numeric else values
         classes = Labeling.of_values("", shown, most=100)

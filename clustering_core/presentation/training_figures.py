@@ -47,7 +47,7 @@ def count_curves(curves: Curves) -> go.Figure:
     """The elbow and silhouette curves by number of groups, with the recommendation marked."""
     spread = np.asarray(curves.inertia) / max(np.max(curves.inertia, initial=0), TINY)
     lines = {
-        "Spread left inside groups (look for the elbow)": (curves.ks, spread),
+        "Spread inside groups (find the elbow)": (curves.ks, spread),
         "Silhouette (higher is better)": (curves.ks, curves.silhouette),
     }
     figure = loss_curves(lines, unit="Number of groups").update_traces(mode="lines+markers")
