@@ -2,6 +2,7 @@
 
 import ast
 import os
+import signal
 import subprocess
 import sys
 import zipfile
@@ -87,5 +88,8 @@ def test_the_wheel_serves_the_app_outside_the_checkout(tmp_path):
             assert link.startswith("http://127.0.0.1:")
             with build_opener(ProxyHandler({})).open(link, timeout=60) as page:
                 assert page.status == 200
+            if os.name == "posix":
+                server.send_signal(signal.SIGINT)
+                assert server.wait() == 0
         finally:
             server.terminate()

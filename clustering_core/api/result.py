@@ -105,6 +105,10 @@ class Result:
         if not self.clustering.space.size:
             raise InputError("Items that were put into earlier groups have no map of their own.")
         made = self.maps.setdefault(self.clustering.name, {})
+        if projection not in made and self.run_id:
+            store = Store()
+            tasks.draw_map(store, progress, self.run_id, self.clustering.name, projection)
+            made |= store.results.maps(self.run_id, self.clustering.name)
         if projection not in made:
             space = self.clustering.space
             made[projection] = project(space, projection, self.request.seed, progress)

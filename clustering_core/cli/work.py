@@ -113,7 +113,7 @@ def _work_on(store: Store, run_id: str, lock: BaseFileLock, collection: Collecti
             execute(store, run_id, collection, display)
         finally:
             lock.release()
-        if store.runs.wish(run_id) == "cancel":
+        if store.runs.get(run_id).state == "cancelled":
             raise InputError("The run was cancelled in the app.")
         return _with_cheap_names(stored_result(store, run_id, collection), display)
 

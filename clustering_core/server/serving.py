@@ -7,7 +7,7 @@ import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 
 from clustering_core.errors import InputError
@@ -62,7 +62,9 @@ def serve(host: str, port: int | None, browser: bool) -> None:
         raise InputError(f"Regroup cannot listen on {place} ({reason}).") from error
     os.environ[OPEN_BROWSER] = str(int(browser))
     flags = [f"--server.address={host}"] + ([] if port is None else [f"--server.port={port}"])
-    streamlit(["run", str(APP_ROOT / "app.py"), *flags], "streamlit", standalone_mode=False)
+    arguments = ["run", str(APP_ROOT / "app.py"), *flags]
+    with suppress(KeyboardInterrupt), streamlit.make_context("streamlit", arguments) as context:
+        streamlit.invoke(context)
 
 
 @asynccontextmanager

@@ -146,10 +146,16 @@ class Collections:
 
     @contextmanager
     def _staging(self) -> Iterator[Path]:
-        with explaining_full_disk():
-            self._inputs.mkdir(exist_ok=True)
-            with TemporaryDirectory(".partial", ".", self._inputs) as folder:
-                yield Path(folder)
+        try:
+            with explaining_full_disk():
+                self._inputs.mkdir(exist_ok=True)
+                with TemporaryDirectory(".partial", ".", self._inputs) as folder:
+                    yield Path(folder)
+        except OSError as error:
+            reason = error.strerror or error
+            raise InputError(
+                f"The files cannot be copied into the workspace ({reason})."
+            ) from error
 
     def _install(self, staged: Path, content: str) -> bool:
         """Make a staged file or folder the copy of `content` in one step, unless there is one."""

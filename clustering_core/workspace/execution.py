@@ -11,7 +11,7 @@ from clustering_core.clustering import Clustering
 from clustering_core.errors import InputError
 from clustering_core.progress import Progress
 from clustering_core.workspace.files import explaining_full_disk
-from clustering_core.workspace.runs import LossPoint, Run, Runs, Wish
+from clustering_core.workspace.runs import LossPoint, Run, Runs, State, Wish
 from clustering_core.workspace.store import Store
 from clustering_core.workspace.tracking import Status, Tracker
 
@@ -43,9 +43,17 @@ class Recorder(Tracker):
         self.advance(0)
         return self._wish == "finish"
 
-    def _record(self, status: Status) -> None:
+    def end(self, state: State, error: str | None = None) -> None:
+        """Write the last losses, the time taken and how the run ended."""
+        self._write(self.status)
+        self._runs.end(self._run_id, state, error)
+
+    def _write(self, status: Status) -> None:
         losses, self._losses = self._losses, []
         self._runs.report(self._run_id, status, time.monotonic() - self._started, losses)
+
+    def _record(self, status: Status) -> None:
+        self._write(status)
         if self._watcher:
             self._watcher(status)
         self._wish = self._runs.wish(self._run_id)
@@ -74,18 +82,17 @@ def execute(
                 collection = store.collections.open(run.collection)
             for clustering in _clusterings(store, run, collection, recorder, first_looks):
                 store.results.put(run_id, clustering)
-            recorder.stage("Finished")
     except Cancelled:
-        store.runs.end(run_id, "cancelled")
+        recorder.end("cancelled")
     except KeyboardInterrupt:
-        store.runs.end(run_id, "cancelled")
+        recorder.end("cancelled")
         raise
     except Exception as error:
-        store.runs.end(run_id, "failed", explain(error))
+        recorder.end("failed", explain(error))
         raise
     else:
         shutil.rmtree(store.runs.folder(run_id) / "checkpoints", ignore_errors=True)
-        store.runs.end(run_id, "done")
+        recorder.end("done")
 
 
 def explain(error: Exception) -> str:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from clustering_core.errors import InputError
 
@@ -36,12 +37,13 @@ def explaining_full_disk() -> Iterator[None]:
         raise
 
 
-def write_whole(path: Path, content: bytes | memoryview) -> None:
-    """Replace `path` only once all of `content` is on the disk."""
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write, which takes the place of `path` only once all of it is on the disk."""
     partial = path.with_name(f".{new_id()}.partial")
     try:
         with explaining_full_disk(), partial.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if path.exists():
@@ -49,6 +51,12 @@ def write_whole(path: Path, content: bytes | memoryview) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write `content` by `replacing`."""
+    with replacing(path) as file:
+        file.write(content)
 
 
 def remove_abandoned(root: Path) -> None:

@@ -1,6 +1,7 @@
 """A task that a worker does for this process, and the worker that does it."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -27,6 +28,7 @@ class Job:
         self.order = (task, *arguments)
         self.status = Status()
         self.error: str | None = None
+        self.ended_at = math.inf
         self._value: Any = None
         self._ended = threading.Event()
 
@@ -43,7 +45,7 @@ class Job:
 
     def end(self, value: Any = None, error: str | None = None) -> None:
         """Record the answer and release whoever waits."""
-        self._value, self.error = value, error
+        self._value, self.error, self.ended_at = value, error, time.monotonic()
         self._ended.set()
 
 

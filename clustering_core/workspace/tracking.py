@@ -35,7 +35,7 @@ class Tracker(Progress):
 
     def __init__(self, publish: Callable[[Status], None]) -> None:
         self._publish = publish
-        self._status = Status()
+        self.status = Status()
         self._done = 0
         self._began = self._published = time.monotonic()
 
@@ -49,19 +49,19 @@ class Tracker(Progress):
             self._update()
 
     def device(self, description: str) -> None:
-        if description != self._status.device:
+        if description != self.status.device:
             self._update(device=description)
 
     def note(self, sentence: str) -> None:
-        if sentence not in self._status.notes:
-            self._update(notes=(*self._status.notes, sentence))
+        if sentence not in self.status.notes:
+            self._update(notes=(*self.status.notes, sentence))
 
     def _update(self, **changes: object) -> None:
         self._published = time.monotonic()
-        status = self._status.model_copy(update=changes)
+        status = self.status.model_copy(update=changes)
         left = None
         if status.total and self._done:
             pace = (self._published - self._began) / self._done
             left = pace * max(status.total - self._done, 0)
-        self._status = status.model_copy(update={"done": self._done, "seconds_left": left})
-        self._publish(self._status)
+        self.status = status.model_copy(update={"done": self._done, "seconds_left": left})
+        self._publish(self.status)

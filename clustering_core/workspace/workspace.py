@@ -1,6 +1,7 @@
 """The store together with background work: all that the pages talk to."""
 
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,8 @@ from clustering_core.workspace.results import PROJECTIONS
 from clustering_core.workspace.runs import Plan
 from clustering_core.workspace.store import Store
 from clustering_core.workspace.supervisor import MAIN, Supervisor
+
+RETRY_SECONDS = 300
 
 
 class Workspace(Store):
@@ -96,8 +99,8 @@ class Workspace(Store):
     def complete(self, run_id: str, name: str) -> dict[str, Job]:
         """Have made what a clustering lacks of "tsne", "names" and "umap"; cheap to call often.
 
-        Returns the job of each missing one. A job that failed stays there with its `error`.
-        First looks and newly placed items get none of them.
+        Returns the job of each missing one. One that failed stays there with its `error` for some
+        minutes before it is tried again. First looks and newly placed items get none of them.
         """
         outcome, maps = self.results.outcome(run_id, name), self.results.maps(run_id, name)
         if outcome.provisional or self.runs.get(run_id).applies:
@@ -137,7 +140,7 @@ class Workspace(Store):
         with self._lock:
             key = (lane, subject, *job.order)
             known = self._chores.get(key)
-            if not known or (known.wait() and not known.error):
+            if not known or time.monotonic() >= known.ended_at + RETRY_SECONDS * bool(known.error):
                 self._chores[key] = self.start().add(job, lane)
             return self._chores[key]
 

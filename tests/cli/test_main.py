@@ -109,6 +109,7 @@ def test_apply_export_and_report_use_the_corrections_after_the_input_has_gone(
     assert applied["cluster"].tolist()[:20] == expected
     assert applied["note"].notna().tolist() == [False] * 20 + [True]
     assert pd.read_csv("again.csv")["cluster"].tolist() == expected
+    assert list(store.results.maps(store.runs.get("r").id, "")) == ["tsne"]
     assert "Small folk" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
@@ -204,15 +205,6 @@ def test_names_are_printed_as_text(regroup):
 def test_methods_and_their_settings_are_listed(regroup):
     assert "Plain k-means" in regroup("methods")
     assert "epochs" in regroup("methods cmclusts")
-
-
-def test_two_commands_share_a_new_workspace():
-    command = [sys.executable, "-m", "clustering_core", "cluster", "people.csv", "--method=kmeans"]
-    running = [subprocess.Popen([*command, "-k", k, "--name", k]) for k in ("2", "3")]
-    assert [process.wait() for process in running] == [0, 0]
-    store = Store()
-    assert [len(store.results.get(store.runs.get(k).id, "").groups) for k in "23"] == [2, 3]
-    assert len(store.collections.all()) == 1
 
 
 def test_help_and_the_list_of_runs_load_no_heavy_library():

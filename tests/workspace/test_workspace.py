@@ -1,8 +1,10 @@
 """Background work, with real worker processes."""
 
+import io
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
@@ -128,6 +130,33 @@ def test_deleting_a_collection_ends_the_work_on_it(workspace, frozen, blobs_id):
     workspace.delete_collection(blobs_id)
     assert not frozen.is_running()
     assert workspace.runs.all() == []
+
+
+def test_eight_sessions_and_two_commands_at_once_mix_nothing_up(workspace):
+    def session(k):
+        vectors = io.BytesIO()
+        np.save(vectors, np.random.default_rng(k).normal(size=(20 + k, 2)))
+        collection = workspace.collections.add_uploads([("same name.npy", vectors)]).id
+        kept, doomed = (workspace.submit(collection, QUICK, f"{k}{tag}") for tag in "ab")
+        workspace.runs.delete(doomed)
+        ended(workspace, kept)
+        workspace.edit(kept, "").rename(0, f"Of session {k}")
+        until(lambda: "tsne" not in workspace.complete(kept, ""))
+
+    command = [sys.executable, "-m", "clustering_core", "cluster", "demo:wine", "--method=kmeans"]
+    commands = [subprocess.Popen([*command, "-k", k, "--name", f"wine {k}"]) for k in "23"]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(session, range(8)))
+    assert [process.wait() for process in commands] == [0, 0]
+
+    runs = {run.name: run.id for run in workspace.runs.all() if run.state == "done"}
+    assert sorted(path.name for path in (workspace.root / "runs").iterdir()) == sorted(
+        runs.values()
+    )
+    assert [len(workspace.results.get(runs[f"wine {k}"], "").groups) for k in "23"] == [2, 3]
+    for k in range(8):
+        assert workspace.results.get(runs[f"{k}a"], "").groups[0] == f"Of session {k}"
+        assert workspace.results.maps(runs[f"{k}a"], "")["tsne"].shape == (20 + k, 2)
 
 
 SERVER = """

@@ -1,0 +1,40 @@
+"""The examples in docs/reference.md, run as they are printed."""
+
+import re
+import shlex
+
+import pandas as pd
+import pytest
+
+from clustering_core.cli.main import commands, main
+from clustering_core.paths import APP_ROOT
+
+PAGE = (APP_ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def example(language):
+    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+
+
+def test_the_commands_run():
+    for line in example("sh").splitlines():
+        assert main(shlex.split(line)[1:]) == 0, line
+    placed, fitted = pd.read_excel("placed.xlsx"), pd.read_csv("wines.csv")
+    assert placed["cluster"].tolist() == fitted["cluster"].tolist()
+
+
+def test_the_python_runs():
+    names = {}
+    exec(example("python"), names)
+    columns = ["cluster_strength", "cluster_look"]
+    assert pd.read_csv("placed.csv")[columns].equals(names["result"].to_frame()[columns])
+
+
+def test_every_command_is_listed():
+    listed = set(re.findall(r"^\| `regroup (\w+)", PAGE, re.MULTILINE))
+    assert listed == {command.callback.__name__ for command in commands.registered_commands}
