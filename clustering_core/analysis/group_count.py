@@ -4,41 +4,52 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering_core.analysis.kmeans import distinct, kmeans, squared_distances
-from clustering_core.arrays import TINY, Floats, Ints, sample_rows
+from clustering_core.analysis.kmeans import distinct, squared_distances
+from clustering_core.analysis.terrain import Terrain, principal
+from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows, unit_spread
 
 MOST_ITEMS = 3000
-MOST_GROUPS = 200
+NEAR_TIE = 0.15
+COUNTS = np.r_[2:17, 18, 20, 22, 25, 28, 32, 40, 50, 64, 80, 100, 128, 160, 200]
 
 
 class Curves(NamedTuple):
-    """For each number of groups in `ks`, k-means' inertia per item and its mean silhouette."""
+    """One value for each number of groups in `ks`, which starts at 1."""
 
     ks: Ints
     inertia: Floats
+    """The share of the variance that is left within groups."""
     silhouette: Floats
     recommended: int
 
 
 def count_curves(space: Floats, seed: int = 0) -> Curves:
-    """Try a range of group counts on a sample of the (items, width) space's distinct rows."""
+    """Try from 1 to 200 groups on a sample of the (items, width) space's distinct rows.
+
+    The silhouette alone prefers two groups or hundreds. The recommendation also weighs how few
+    links between neighbours a grouping cuts, against a preference for a readable number.
+    """
     rows = distinct(space).rows
     x = np.asarray(space[rows[sample_rows(len(rows), MOST_ITEMS, seed)]], np.float32)
-    x = x - x.mean(axis=0)
-    most = min(len(x), MOST_GROUPS, max(len(x) // 4, 3))
-    ks = np.unique(np.r_[1:13, np.geomspace(14, MOST_GROUPS, 14).round()].astype(int))
-    ks = ks[ks <= most]
-    fits = [kmeans(x, int(k), seed, restarts=2) for k in ks]
-    silhouettes = np.array([silhouette(x, fit.labels) for fit in fits])
-    inertia = np.array([fit.inertia / len(x) for fit in fits])
-    return Curves(ks, inertia, silhouettes, int(ks[silhouettes.argmax()]))
+    if len(x) == 1:
+        return Curves(np.array([1]), np.zeros(1), np.zeros(1), 1)
+    fragments = min(len(x), max(12, min(300, len(x) // 3)))
+    terrain = Terrain(principal(x), int(np.clip(len(x) // 10, 2, 10)), fragments, seed)
+    ks = COUNTS[: max(1, np.searchsorted(COUNTS, len(terrain.sizes) / 1.4, side="right"))]
+    values = terrain.smoothed(terrain.slowest(64, 4)) if terrain.directional else terrain.smooth
+    levels = terrain.groupings(values, ks.tolist())
+    x = unit_spread(x)
+    return Curves(
+        ks=np.r_[1, ks],
+        inertia=np.minimum.accumulate([1, *(_inertia(x, options[0]) for options in levels)]),
+        silhouette=np.array([0, *(silhouette(x, options[0]) for options in levels)]),
+        recommended=_recommended(terrain, ks, levels),
+    )
 
 
 def silhouette(x: Floats, labels: Ints) -> float:
     """The mean silhouette, with root-mean-square distances so that no pairs are needed."""
-    from clustering_core.arrays import group_means
-
-    sizes = np.bincount(labels)
+    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     if len(sizes) < 2:
         return 0.0
     squared = squared_distances(x, group_means(x, labels, len(sizes)))
@@ -49,3 +60,24 @@ def silhouette(x: Floats, labels: Ints) -> float:
     outside = np.sqrt(squared.min(axis=1))
     each = (outside - inside) / np.maximum(np.maximum(inside, outside), TINY)
     return float(np.where(sizes[labels] > 1, each, 0).mean())
+
+
+def _recommended(terrain: Terrain, ks: Ints, levels: list[list[Ints]]) -> int:
+    merits, leaks = np.empty((2, len(ks), len(levels[0])))
+    for level, (k, options) in enumerate(zip(ks, levels, strict=True)):
+        # k groups need only about k axes; on more, any small knot of items looks like a group.
+        axes = terrain.slowest(k + 1, 0)
+        for option, labels in enumerate(map(terrain.graph.settled, options)):
+            cut = terrain.graph.cut(labels)
+            clarity = (cut.entropy + TINY) / (cut.leak + 0.02)
+            merits[level, option] = np.log(max(silhouette(axes, labels), 0.005) * clarity**2)
+            leaks[level, option] = cut.leak
+    # The blurrier the collection, the more each further group must earn.
+    merit = merits.max(axis=1) - (0.3 + np.median(leaks)) * np.log(ks)
+    best = merit.argmax()
+    # Of two near ties take the larger: a group cut in two loses less than two groups run together.
+    return int(ks[(merit >= merit[best] - NEAR_TIE) & (ks <= 1.3 * ks[best])].max())
+
+
+def _inertia(x: Floats, labels: Ints) -> float:
+    return float(np.square(x - group_means(x, labels, labels.max() + 1)[labels]).sum()) / len(x)

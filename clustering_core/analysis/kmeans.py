@@ -29,23 +29,31 @@ class Distinct(NamedTuple):
     counts: Ints
 
 
+def chunks(count: int) -> list[slice]:
+    """Slices that cover `count` rows, each short enough for its temporary arrays to stay small."""
+    return [slice(start, start + CHUNK) for start in range(0, count, CHUNK)]
+
+
+def row_hashes(x: Floats) -> Ints:
+    """A 64-bit number for each row, equal where the rows are equal as float32."""
+    odd = np.random.default_rng(0).integers(2**63, size=x.shape[1], dtype=np.uint64) | np.uint64(1)
+    hashes = np.empty(len(x), np.uint64)
+    for part in chunks(len(x)):
+        values = np.ascontiguousarray(x[part], np.float32) + np.float32(0)  # -0.0 becomes 0.0.
+        hashes[part] = values.view(np.uint32) @ odd
+    return hashes
+
+
 def distinct(x: Floats) -> Distinct:
     """The distinct rows, in an order that their values alone decide.
 
     A hash tells equal rows apart. The order comes from a projection instead, because features
     that were centred in another row order differ in their last bits.
     """
-    rng = np.random.default_rng(0)
-    direction = rng.standard_normal(x.shape[1])
-    multipliers = rng.integers(2**63, size=x.shape[1], dtype=np.uint64) | np.uint64(1)
-    hashes, heights = np.empty(len(x), np.uint64), np.empty(len(x))
-    for start in range(0, len(x), CHUNK):
-        part = slice(start, start + CHUNK)
-        values = np.ascontiguousarray(x[part], np.float32) + np.float32(0)  # -0.0 becomes 0.0.
-        hashes[part] = values.view(np.uint32) @ multipliers
-        heights[part] = values @ direction
+    direction = np.random.default_rng(0).standard_normal(x.shape[1])
+    heights = np.concatenate([x[part] @ direction for part in chunks(len(x))])
     _, rows, inverse, counts = np.unique(
-        hashes, return_index=True, return_inverse=True, return_counts=True
+        row_hashes(x), return_index=True, return_inverse=True, return_counts=True
     )
     order = np.argsort(heights[rows], kind="stable")
     return Distinct(rows[order], np.argsort(order)[inverse], counts[order])
@@ -63,8 +71,7 @@ def nearest_centres(x: Floats, centres: Floats) -> tuple[Ints, Floats]:
     """Each row's nearest centre and its squared distance from it."""
     labels, squared = np.empty(len(x), np.int64), np.empty(len(x), np.float32)
     origin = centres.mean(axis=0)  # Far from the origin, float32 loses the differences.
-    for start in range(0, len(x), CHUNK):
-        part = slice(start, start + CHUNK)
+    for part in chunks(len(x)):
         distances = squared_distances(x[part] - origin, centres - origin)
         labels[part], squared[part] = distances.argmin(axis=1), distances.min(axis=1)
     return labels, squared

@@ -7,29 +7,37 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from clustering_core.analysis.group_count import count_curves
-from clustering_core.analysis.kmeans import kmeans, largest_first, nearest_centres
-from clustering_core.arrays import Ints, group_means, sample_rows
+from clustering_core.analysis.placement import Placer, copies
+from clustering_core.arrays import Ints
+from clustering_core.errors import InputError
+from clustering_core.methods.auto.grouping import group
 
 
 class Auto(ClusterMixin, BaseEstimator):
-    """Groups rows; after `fit`, `labels_` is (items,) and `space_` is (items, at most 64)."""
+    """Groups of any size and shape, with their number estimated unless `n_clusters` gives it.
+
+    After `fit`, `labels_` is (items,) with the largest group first, `n_clusters_` counts the
+    groups, and `space_` is (items, at most 64) coordinates in which they are compact.
+    """
 
     def __init__(self, n_clusters: int | None = None, random_state: int = 0) -> None:
         self.n_clusters = n_clusters
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
-        x = validate_data(self, X, dtype=np.float32)
-        sample = x[sample_rows(len(x), 20_000)]
-        axes = np.linalg.eigh(np.atleast_2d(np.cov(sample.T, bias=True)))[1][:, ::-1][:, :64]
-        self.space_ = x @ axes.astype(np.float32)
-        k = self.n_clusters or count_curves(self.space_, self.random_state).recommended
-        self.labels_ = largest_first(kmeans(self.space_, k, self.random_state).labels)
-        self.centres_ = group_means(x, self.labels_, self.labels_.max() + 1)
+        """Group the (items, width) rows. Equal rows share a group."""
+        if self.n_clusters is not None and self.n_clusters < 1:
+            raise InputError(f"The number of groups must be at least 1, not {self.n_clusters}.")
+        self.features_ = validate_data(self, X, dtype=np.float32)
+        self.labels_, self.space_ = group(self.features_, self.n_clusters, self.random_state)
+        self.n_clusters_ = int(self.labels_.max()) + 1
         return self
 
     def predict(self, X: ArrayLike) -> Ints:
+        """The group of each (items, width) row; a row that was fitted keeps its own."""
         check_is_fitted(self)
         x = validate_data(self, X, dtype=np.float32, reset=False)
-        return nearest_centres(x, self.centres_)[0]
+        labels = Placer(self.features_, self.space_, self.labels_).assign(x)[0]
+        new, old = copies(self.features_, x)
+        labels[new] = self.labels_[old]
+        return labels

@@ -1,0 +1,72 @@
+"""The groupings that `auto` considers, and its choice among them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import hstack
+
+from clustering_core.analysis import merging
+from clustering_core.analysis.graph import Graph, membership
+from clustering_core.analysis.kmeans import fill_empty_groups, kmeans
+from clustering_core.analysis.terrain import Terrain, principal
+from clustering_core.arrays import Floats, Ints
+
+MOST_RESTARTED = 30
+"""With more groups than this, k-means from random centres rarely beats a start from merging."""
+LEAK_FLOOR = 0.2
+UNEVENNESS_COST = 0.3
+MOST_STRAY = 0.3
+HEAD_START_ITEMS = 30
+
+
+def members(terrain: Terrain, k: int, seed: int) -> Iterator[Ints]:
+    """k-means on the slow and on the principal axes, each at three widths."""
+    widths = (k, int(1.3 * k) + 3, 2 * k + 4) if k <= MOST_RESTARTED else (k, 2 * k)
+    axes = principal(terrain.points, widths[-1])
+    for width in widths:
+        for values in map(terrain.smoothed, (terrain.slowest(width), axes[:, :width])):
+            yield from terrain.rounded(values, [k])
+            if k <= MOST_RESTARTED:
+                yield kmeans(values, k, seed + width, restarts=1).labels
+
+
+def consensus(groupings: list[Ints], k: int) -> Ints:
+    """k-means on the items' memberships, started from the grouping most like the rest."""
+    table = hstack([membership(labels, k) for labels in groupings], format="csr")
+
+    def spread(labels: Ints) -> Floats:
+        own = membership(labels, k)
+        centres = (own.T @ table).toarray() / np.maximum(own.sum(axis=0), 1)[:, None]
+        return len(groupings) + (centres**2).sum(axis=1) - 2 * (table @ centres.T)
+
+    rows = np.arange(table.shape[0])
+    labels = min(groupings, key=lambda labels: spread(labels)[rows, labels].sum())
+    for _ in range(5):
+        squared = spread(labels)
+        labels = fill_empty_groups(squared.argmin(axis=1), squared.min(axis=1), k)
+    return labels
+
+
+def challengers(terrain: Terrain, k: int) -> Iterator[Ints]:
+    """Fragments merged by rules that allow groups of any size and shape."""
+    links = terrain.links()
+    yield terrain.cut(terrain.by_distance(terrain.smooth), k)
+    yield terrain.cut(terrain.by_distance(terrain.slowest(2 * k + 4)), k)
+    yield terrain.cut(merging.by_links(links), k)
+    yield terrain.cut(merging.by_leak(links), k)
+
+
+def choose(graph: Graph, favourite: Ints, others: list[Ints]) -> Ints:
+    """The grouping of least cost. On few items the favourite starts ahead, as cuts are noisy."""
+    costs = [cost(graph, labels) for labels in (favourite, *others)]
+    costs[0] -= HEAD_START_ITEMS / len(favourite)
+    return (favourite, *others)[np.argmin(costs)]
+
+
+def cost(graph: Graph, labels: Ints) -> float:
+    """Low where neighbours share groups. Uneven sizes cost extra, since they cut fewer links."""
+    cut = graph.cut(graph.settled(labels, 3))
+    if cut.stray > MOST_STRAY:
+        return np.inf
+    unevenness = np.sqrt(max(1 - cut.entropy / np.log(max(labels.max() + 1, 2)), 0))
+    return float(np.log(cut.leak + LEAK_FLOOR) + UNEVENNESS_COST * unevenness)
