@@ -29,8 +29,7 @@ def present_page() -> None:
             st.title(
                 f"{amount} in {counted(len(shown.groups), 'group')}", anchor=False, width="content"
             )
-            if len(names) > 1:
-                grouping_switch(run, names, shown.clustering.name)
+            grouping_switch(run, names, shown.clustering.name)
             st.space("stretch")
             layouts = {"mosaic": "Blocks", "tsne": "Map"}
             layout = st.pills(

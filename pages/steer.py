@@ -33,7 +33,7 @@ def steer_page() -> None:
     form = Form(info.id, workspace.collections.open(info.id))
     previews: Previews = []
     entries = list(entries_for(info.kind).items())
-    # Cards with pictures are tall: one line of them comes first, so that the own ways stay in sight.
+    # Cards with pictures are tall: only one line comes first, so that the own ways stay in sight.
     first = 3 if info.kind == "images" else len(entries)
     interests = built_in(form, "", entries[:first], previews)
     if entries:

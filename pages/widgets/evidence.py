@@ -92,7 +92,9 @@ def _snapshots(shown: Shown) -> None:
         maps = [np.array(xy) for xy in st.session_state[key].result()]
         labels = clustering.labels[clustering.record["sample_rows"]]
         epochs = clustering.record["snapshot_epochs"].tolist()
-        show_figure(training_figures.snapshots(maps, epochs, labels), "snapshots")
+        show_figure(
+            training_figures.snapshots(maps, epochs, labels, clustering.groups), "snapshots"
+        )
 
 
 def methods(shown: Shown) -> None:

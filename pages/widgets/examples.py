@@ -8,7 +8,7 @@ import streamlit as st
 
 from clustering_core.interests.catalogue import title
 from clustering_core.interests.syntax import split_words
-from clustering_core.presentation.palette import group_colours
+from clustering_core.presentation.palette import colours_for
 from clustering_core.request import Interest
 from clustering_core.workspace.runs import Run
 from clustering_core.workspace.workspace import shared_workspace
@@ -61,7 +61,7 @@ def _chooser(form: Form, groups: tuple[str, ...], given: dict[int, str], offer: 
     if not groups:
         st.info("Name the groups first.")
         return
-    colours = dict(zip(groups, group_colours(len(groups)), strict=True))
+    colours = dict(zip(groups, colours_for(groups), strict=True))
     counts = Counter(given.values())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         active = st.segmented_control(
@@ -72,8 +72,10 @@ def _chooser(form: Form, groups: tuple[str, ...], given: dict[int, str], offer: 
             format_func=plain,
             key=form.key(f"examples-active-{groups}"),
         )
-        st.text(" · ".join(f"{group}: {counts[group]}" for group in groups), width="stretch")
+        st.space("stretch")
         st.button("Clear examples", type="tertiary", on_click=given.clear, disabled=not given)
+
+    st.text("So far: " + " · ".join(f"{counts[group]} in {group}" for group in groups))
 
     def put(row: int) -> None:
         if given.pop(row, None) != active:

@@ -9,7 +9,7 @@ from clustering_core.analysis.notable import representative
 from clustering_core.analysis.traits import traits
 from clustering_core.data.items import Table
 from clustering_core.data.wording import counted
-from clustering_core.presentation.palette import group_colours
+from clustering_core.presentation.palette import colours_for
 from pages.widgets.gallery import Shelf, Tile
 from pages.widgets.shown import Shown, remembered
 from pages.widgets.text import items
@@ -24,7 +24,7 @@ def shelf_of(shown: Shown, group: int, samples: Sequence[Tile] = ()) -> Shelf:
     return Shelf(
         title=clustering.groups[group],
         detail=items(int(clustering.sizes[group]), shown.collection.kind),
-        colour=group_colours(group + 1)[group],
+        colour=colours_for(clustering.groups)[group],
         tiles=samples,
     )
 
@@ -51,7 +51,7 @@ def grouping_shelf(shown: Shown) -> Shelf:
     largest = sorted(shown.groups, key=lambda group: -clustering.sizes[group])[
         : 12 if pictures else 4
     ]
-    colours = group_colours(len(clustering.groups))
+    colours = colours_for(clustering.groups)
     if shown.collection.kind == "table":
         strip = [Tile(text=_traits(shown)[group], colour=colours[group]) for group in largest]
     else:

@@ -17,6 +17,7 @@ from pages.widgets.gallery import Shelf, Tile, gallery
 from pages.widgets.steering import Form
 
 PICTURES = 6
+PREVIEW_HEIGHT = 176
 Previews = list[Callable[[], None]]
 """Drawings to make once the rest of the page is there: the first one has to load torch."""
 
@@ -31,7 +32,7 @@ def catalogue_card(form: Form, name: str, entry: Entry, previews: Previews) -> I
     with form.card(name):
         ticked = form.tick(name, entry.title, entry.summary)
         st.space("stretch")
-        slot = st.container()
+        slot = _slot(form)
         with st.container(horizontal=True, horizontal_alignment="distribute", wrap=False):
             k = form.count(name)
             panel = st.popover("Adjust", type="tertiary", key=f"adjust-{name}")
@@ -58,7 +59,7 @@ def composed_card(form: Form, previews: Previews) -> Interest | None:
         ):
             return None
         keep, change = (_recipe(form, "custom", role, {}) for role in ROLES)
-        previews.append(partial(_preview, form, "custom", st.container(), keep, change))
+        previews.append(partial(_preview, form, "custom", _slot(form), keep, change))
         return Interest(
             name="custom", kind="custom", k=form.count("custom"), keep=keep, change=change
         )
@@ -87,15 +88,22 @@ def _recipe(form: Form, name: str, role: str, default: Recipe) -> dict[str, floa
     }
 
 
-def _preview(form: Form, name: str, slot: DeltaGenerator, keep: Recipe, change: Recipe) -> None:
-    if form.collection.kind != "images":
+def _slot(form: Form) -> DeltaGenerator | None:
+    """Room for a preview, so that the page does not jump when the pictures arrive."""
+    return st.skeleton(height=PREVIEW_HEIGHT) if form.collection.kind == "images" else None
+
+
+def _preview(
+    form: Form, name: str, slot: DeltaGenerator | None, keep: Recipe, change: Recipe
+) -> None:
+    if slot is None:
         return
     lines = {"Yours": {}, ROLES["keep"][0]: keep, ROLES["change"][0]: change}
     shelves = [
         Shelf(aside=label, tiles=_altered(form.collection_id, dict(recipe)))
         for label, recipe in lines.items()
     ]
-    with slot:
+    with slot.container():
         gallery(shelves, f"preview-{name}", across=PICTURES)
 
 

@@ -161,7 +161,7 @@ def _matrix(shown: Shown, table: CrossTable, key: str) -> bool:
     with right:
         st.caption("Each number counts the items that its row and its column share. Click one.")
         i, j = (cell[0], cell[1]) if cell else _largest_mismatch(table)
-        title = f"{table.down_names[i]} and {table.across_names[j]}"
+        title = f"{table.down_names[i]} × {table.across_names[j]}"
         _items(shown, title, table.items_in(i, j), "cell")
     return True
 

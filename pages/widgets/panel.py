@@ -8,7 +8,7 @@ import streamlit as st
 from clustering_core.analysis.notable import doubtful, typical
 from clustering_core.arrays import Ints
 from clustering_core.clustering import ASIDE
-from clustering_core.presentation.palette import ASIDE_COLOUR, group_colours
+from clustering_core.presentation.palette import ASIDE_COLOUR, colours_for
 from pages.widgets import correcting, finding
 from pages.widgets.feedback import finished
 from pages.widgets.gallery import Clicks, Shelf, Tile, gallery
@@ -100,7 +100,7 @@ def _with_groups(shown: Shown, found: list[Tile]) -> list[Tile]:
     """Tiles that carry the name and the colour of their group."""
     clustering = shown.clustering
     names = dict(enumerate(clustering.groups)) | {ASIDE: "Set aside"}
-    colours = dict(enumerate(group_colours(len(clustering.groups)))) | {ASIDE: ASIDE_COLOUR}
+    colours = dict(enumerate(colours_for(clustering.groups))) | {ASIDE: ASIDE_COLOUR}
     labels = [int(clustering.labels[tile.row]) for tile in found]
     return [
         replace(tile, badge=names[label], colour=colours[label])

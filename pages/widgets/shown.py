@@ -10,6 +10,7 @@ import streamlit as st
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
 from clustering_core.errors import InputError
+from clustering_core.request import SINGLE
 from clustering_core.workspace.edits import Editor
 from clustering_core.workspace.jobs import Job
 from clustering_core.workspace.runs import Run
@@ -108,7 +109,9 @@ def open_result(place: Place, title: str) -> Shown:
 
 
 def grouping_switch(run: Run, names: list[str], current: str) -> None:
-    """A button for each of the run's clusterings."""
+    """A button for each of the run's clusterings, unless it has just one about nothing special."""
+    if names == [SINGLE]:
+        return
     results = shared_workspace().results
     titles = distinct({name: plain(results.outcome(run.id, name).title) for name in names})
     st.session_state["grouping"] = current
