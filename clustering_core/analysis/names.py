@@ -1,16 +1,11 @@
 """Short, distinct names for groups, from whatever sets each apart."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from clustering_core.clustering import Clustering
+from clustering_core.data.items import Images, Items, Table, Texts
 from clustering_core.progress import SILENT, Progress
-
-if TYPE_CHECKING:
-    from clustering_core.data.items import Items
 
 LONGEST = 32
 """A name stops growing before it passes this many characters, unless another group has it too."""
@@ -24,17 +19,17 @@ def name_groups(
         return clustering.groups
     progress.stage("Naming the groups")
     labels, k = clustering.labels, len(clustering.groups)
-    if items.kind == "texts":
+    if isinstance(items, Texts):
         from clustering_core.analysis.keywords import count_terms, keywords
 
         found = keywords(count_terms(items.texts), labels, k, most=12)
         return distinct_names([_varied(list(words)) for words in found], usual=3)
-    if items.kind == "table":
+    if isinstance(items, Table):
         from clustering_core.analysis.traits import traits
 
         phrases = [[trait.phrase for trait in each] for each in traits(items.frame, labels, k)]
         return distinct_names(phrases, usual=2)
-    if items.kind == "images":
+    if isinstance(items, Images):
         from clustering_core.analysis.picture_words import picture_words
 
         return distinct_names(picture_words(items, clustering, progress), usual=1)

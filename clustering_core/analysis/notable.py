@@ -10,6 +10,7 @@ from clustering_core.clustering import ASIDE, Clustering
 
 CHUNK = 50_000
 MOST_LANDMARKS = 20_000
+NARROW = 32
 NEAR = 0.1
 """Near-duplicates are closer than this share of the usual distance between two items."""
 
@@ -59,6 +60,10 @@ def near_duplicates(features: Floats, most: int = 100) -> list[Ints]:
     """
     if len(features) < 2:
         return []
+    if len(features) > CHUNK and features.shape[1] > NARROW:
+        # Random directions keep ratios of distances well enough for so wide a margin.
+        shape = (features.shape[1], NARROW)
+        features = features @ np.random.default_rng(0).standard_normal(shape, np.float32)
     usual = np.sqrt(2 * features[sample_rows(len(features), MOST_LANDMARKS)].var(axis=0).sum())
     indices, distances = neighbours(features, 5)
     rows, columns = np.nonzero((distances <= NEAR * usual) | (usual == 0))

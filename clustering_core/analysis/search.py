@@ -1,19 +1,14 @@
 """Finding items: by example, by meaning, or by the letters that they contain."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
+import pandas as pd
 
 from clustering_core.analysis.neighbours import search
 from clustering_core.arrays import Floats, Ints, unit_rows
+from clustering_core.data.collection import Collection
+from clustering_core.data.items import Images, Items, Texts
 from clustering_core.errors import InputError
 from clustering_core.progress import SILENT, Progress
-
-if TYPE_CHECKING:
-    from clustering_core.data.collection import Collection
-    from clustering_core.data.items import Items
 
 
 def more_like(space: Floats, rows: Ints, count: int) -> Ints:
@@ -27,7 +22,7 @@ def by_words(items: Items, query: str, count: int, progress: Progress = SILENT) 
     from clustering_core.encoding.features import Features
     from clustering_core.encoding.phrases import embed_phrases, search_block
 
-    if items.kind not in ("images", "texts"):
+    if not isinstance(items, Images | Texts):
         raise InputError("Only pictures and texts can be searched by meaning.")
     features = unit_rows(Features(items, progress).block(search_block(items)))
     return search(features, embed_phrases(items, [query], progress), count).indices[0]
@@ -35,11 +30,9 @@ def by_words(items: Items, query: str, count: int, progress: Progress = SILENT) 
 
 def containing(collection: Collection, query: str) -> Ints:
     """The items whose id, text or columns contain `query`, in any case."""
-    import pandas as pd
-
     rows = collection.rows.iloc[collection.used]
     columns = [rows.index.to_series(), *(column for _, column in rows.items())]
-    if collection.items.kind == "texts":
+    if isinstance(collection.items, Texts):
         columns.append(pd.Series(collection.items.texts))
     found = np.zeros(len(rows), bool)
     for column in columns:

@@ -1,13 +1,10 @@
 """A line or two that stands for an item."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+import numpy as np
 
 from clustering_core.arrays import Ints
-
-if TYPE_CHECKING:
-    from clustering_core.data.collection import Collection
+from clustering_core.data.collection import Collection
+from clustering_core.data.items import Images, Texts
 
 SHOWN_COLUMNS = 5
 
@@ -15,10 +12,12 @@ SHOWN_COLUMNS = 5
 def captions(collection: Collection, rows: Ints, most: int = 280) -> list[str]:
     """A text's beginning, a picture's file name or a row's first cells, in `most` characters."""
     items = collection.items
-    if items.kind == "texts":
+    if isinstance(items, Texts):
         return [shortened(" ".join(items.texts[row][: 4 * most].split()), most) for row in rows]
-    table = collection.rows.iloc[collection.used[rows], :SHOWN_COLUMNS]
-    if items.kind == "images":
+    # Columns that the user left out, such as addresses, stay out of the report too.
+    columns = np.flatnonzero(~collection.rows.columns.isin(collection.source.ignore))
+    table = collection.rows.iloc[collection.used[rows], columns[:SHOWN_COLUMNS]]
+    if isinstance(items, Images):
         return [name if len(name) <= most else "…" + name[1 - most :] for name in table.index]
     lines = "Row " + table.index.to_series()
     for name, cells in table.items():

@@ -11,6 +11,7 @@ from PIL import Image
 
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
+from clustering_core.data.items import Images
 from clustering_core.errors import InputError
 
 LONGEST_BYTES = 120
@@ -21,7 +22,7 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 def write_sorted_zip(collection: Collection, clustering: Clustering, file: IO[bytes]) -> None:
     """Write the original files, unchanged. Those that were set aside get a folder too."""
     images = collection.items
-    if images.kind != "images":
+    if not isinstance(images, Images):
         raise InputError("Only pictures can be sorted into folders; export a table instead.")
     folders = _apart((safe_name(name), "") for name in (*clustering.groups, "Set aside"))
     paths = [PurePosixPath(name) for name in collection.ids]

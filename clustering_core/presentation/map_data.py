@@ -1,13 +1,11 @@
 """What the canvas map (assets/map.js) draws, as JSON with arrays in base64."""
 
-from __future__ import annotations
-
 import base64
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,13 +14,12 @@ from numpy.typing import ArrayLike
 from clustering_core.analysis.cross_table import Labeling
 from clustering_core.arrays import TINY, Floats, Ints, sample_rows
 from clustering_core.clustering import Clustering
+from clustering_core.data.collection import Collection
+from clustering_core.data.items import Images
 from clustering_core.paths import ASSETS
 from clustering_core.presentation.captions import captions
 from clustering_core.presentation.palette import ASIDE_COLOUR, colours_for, ramp_colours
 from clustering_core.presentation.thumbnails import atlas, data_uri
-
-if TYPE_CHECKING:
-    from clustering_core.data.collection import Collection
 
 Maps = Mapping[str, Mapping[str, Floats]]
 """A clustering's name to its projections: "tsne" or "umap" to (items, 2) coordinates."""
@@ -72,7 +69,7 @@ def map_items(collection: Collection, most: int = MOST_POINTS, detail: float = 1
         "captions": captions(collection, rows, characters),
         "atlas": None,
     }
-    if items.kind == "images":
+    if isinstance(items, Images):
         pictured = rows[:MOST_THUMBNAILS]
         # Multiples of 16 keep JPEG's blocks from smearing one thumbnail into the next.
         side = 16 * int(np.clip(240 * (detail / len(pictured)) ** 0.5, 2, 8))

@@ -12,6 +12,7 @@ from clustering_core.analysis.keywords import Terms, count_terms
 from clustering_core.analysis.trends import popularity
 from clustering_core.clustering import ASIDE, Clustering
 from clustering_core.data.collection import LABEL_PREFIX, Collection
+from clustering_core.data.items import Images, Texts
 from clustering_core.data.wording import counted
 from clustering_core.paths import ASSETS
 from clustering_core.presentation import figures
@@ -38,16 +39,16 @@ def report_html(
 ) -> str:
     """The whole page. Detail is halved until it fits `MOST_BYTES`; it says what it leaves out."""
     items = collection.items
-    terms = count_terms(items.texts) if items.kind == "texts" else None
+    terms = count_terms(items.texts) if isinstance(items, Texts) else None
     environment = Environment(
         loader=FileSystemLoader(ASSETS), autoescape=True, undefined=StrictUndefined
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters["counted"] = counted
     groupings = [Labeling.of_clustering(each) for each in clusterings]
-    view = MapView(layout="mosaic" if items.kind == "images" else "tsne", switches=True)
+    view = MapView(layout="mosaic" if isinstance(items, Images) else "tsne", switches=True)
     for detail in (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16):
-        points = int(detail * (MOST_PICTURES if items.kind == "images" else MOST_POINTS))
+        points = int(detail * (MOST_PICTURES if isinstance(items, Images) else MOST_POINTS))
         shown = map_items(collection, points, detail)
         most_cards = max(1, int(detail * MOST_CARDS / len(clusterings)))
         page = environment.get_template("report.html").render(

@@ -13,6 +13,7 @@ from clustering_core.analysis.notable import representative
 from clustering_core.analysis.traits import Trait, traits
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
+from clustering_core.data.items import Images, Table
 from clustering_core.presentation.captions import captions
 from clustering_core.presentation.palette import colours_for
 from clustering_core.presentation.thumbnails import data_uri, thumbnail_uri
@@ -60,17 +61,17 @@ def cards(
     items, sizes, k = collection.items, clustering.sizes, len(clustering.groups)
     colours = colours_for(clustering.groups)
     words = keywords(terms, clustering.labels, k) if terms else []
-    columns = traits(items.frame, clustering.labels, k) if items.kind == "table" else []
+    columns = traits(items.frame, clustering.labels, k) if isinstance(items, Table) else []
     made = []
     for group in np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))]:
         name, colour = clustering.groups[group], colours[group]
         card = Card(group=int(group), name=name, colour=colour, size=int(sizes[group]))
-        if items.kind == "images":
+        if isinstance(items, Images):
             rows = representative(clustering, group, PICTURES)
             card = replace(
                 card, pictures=tuple(thumbnail_uri(items, r, PICTURE_SIDE) for r in rows)
             )
-        elif items.kind == "table":
+        elif isinstance(items, Table):
             card = replace(card, traits=tuple(columns[group]))
         else:
             rows = representative(clustering, group, TEXTS)

@@ -22,7 +22,7 @@ from clustering_core.presentation.fonts import font_for
 
 MOST_IN_LEGEND = 30
 _ALIGNMENT = {"middle left": "right", "middle right": "left"}
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "axes.spines.top": False,
     "axes.spines.right": False,

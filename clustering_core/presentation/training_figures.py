@@ -45,7 +45,7 @@ def loss_curves(
 
 def count_curves(curves: Curves) -> go.Figure:
     """The elbow and silhouette curves by number of groups, with the recommendation marked."""
-    spread = np.asarray(curves.inertia) / max(np.max(curves.inertia, initial=0), TINY)
+    spread = curves.inertia / curves.inertia.max(initial=TINY)
     lines = {
         "Spread inside groups (find the elbow)": (curves.ks, spread),
         "Silhouette (higher is better)": (curves.ks, curves.silhouette),

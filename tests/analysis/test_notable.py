@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from clustering_core.analysis import notable
 from tests.groupings import grouping
@@ -28,8 +29,10 @@ def test_outliers_come_farthest_first():
     assert notable.outliers(space[:1], 5).tolist() == [0]
 
 
-def test_near_duplicates_come_in_sets():
-    features = np.random.default_rng(0).normal(size=(100, 32))
+@pytest.mark.parametrize("large_from", [10, 1000])
+def test_near_duplicates_come_in_sets(large_from, monkeypatch):
+    monkeypatch.setattr(notable, "CHUNK", large_from)
+    features = np.random.default_rng(0).normal(size=(100, 64))
     features[50:70] = features[3]
     features[9] = features[8] + 0.01
     found = notable.near_duplicates(features)

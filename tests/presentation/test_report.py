@@ -25,15 +25,17 @@ def test_a_report_that_would_be_too_large_is_sampled_and_says_so(tmp_path, monke
 def test_a_table_shows_traits_trends_and_agreement_but_no_empty_group():
     frame = pd.DataFrame(
         {
+            "address": "secret street",
             "price": np.tile([1.5, 9.5], 20),
             "day": pd.date_range("2024-01-01", periods=40).astype(str),
             "label_kind": ["a", "b"] * 19 + ["b", "a"],
         }
     )
     clustering = grouping([0, 2] * 20, ["cheap", "merged away", "dear"])
-    page = report_html(load(frame), [clustering], {}, "Prices")
+    page = report_html(load(frame, ignore=["address"]), [clustering], {}, "Prices")
     for part in ("40 rows in 2 groups", "high price", "Over time, by day", "<b>95%</b>"):
         assert part in page
+    assert "price: 9.5" in page and "secret street" not in page
     assert "<h3>merged away" not in page
 
 
