@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from clustering_core.api.output import check_outside, checked_output
 from clustering_core.api.saving import save
 from clustering_core.arrays import Floats, Ints
 from clustering_core.clustering import Clustering
@@ -22,7 +23,6 @@ from clustering_core.progress import SILENT, Progress
 from clustering_core.request import Request
 from clustering_core.workspace import tasks
 from clustering_core.workspace.files import write_whole
-from clustering_core.workspace.output import check_outside, checked_output
 from clustering_core.workspace.store import Store
 
 if TYPE_CHECKING:

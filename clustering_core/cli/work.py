@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from filelock import BaseFileLock
 
 from clustering_core import api, pipeline
+from clustering_core.api.output import check_outside, checked_output
 from clustering_core.api.result import Result, stored_result
 from clustering_core.cli.summary import show_collection, show_comparison, show_result
 from clustering_core.cli.terminal import Display, displaying, say
@@ -15,7 +16,6 @@ from clustering_core.presentation.exports import TABLE_SUFFIXES, table_bytes
 from clustering_core.request import Request
 from clustering_core.workspace.execution import execute
 from clustering_core.workspace.files import write_whole
-from clustering_core.workspace.output import check_outside, checked_output
 from clustering_core.workspace.runs import Plan
 from clustering_core.workspace.store import Store
 from clustering_core.workspace.tracking import Tracker

@@ -24,7 +24,7 @@ def example(language):
 def test_the_commands_run():
     for line in example("sh").splitlines():
         assert main(shlex.split(line)[1:]) == 0, line
-    placed, fitted = pd.read_excel("placed.xlsx"), pd.read_csv("wines.csv")
+    placed, fitted = pd.read_excel("placed.xlsx", engine="calamine"), pd.read_csv("wines.csv")
     assert placed["cluster"].tolist() == fitted["cluster"].tolist()
 
 

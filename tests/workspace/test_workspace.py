@@ -106,8 +106,9 @@ def test_a_new_run_does_not_wait_for_a_map(workspace, finished_run, blobs_id):
 
 
 def test_a_killed_worker_interrupts_its_run_which_restarts(workspace, frozen, blobs_id):
+    before = set(workers())
     run_id = workspace.submit(blobs_id, QUICK)
-    until(lambda: len(workers()) > 1)  # The map's worker is started once the run is handed over.
+    until(lambda: set(workers()) - before)  # The map's worker starts once the run is handed over.
     frozen.kill()
     run = ended(workspace, run_id)
     assert (run.state, run.error) == ("interrupted", CRASHED)
