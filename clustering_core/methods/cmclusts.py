@@ -10,7 +10,6 @@ from torch.nn import functional as F
 from clustering_core.augmentations.policies import recipe_policy
 from clustering_core.encoding import hub
 from clustering_core.encoding.models import RESNET
-from clustering_core.errors import InputError
 from clustering_core.methods.fitting import ENCODED_VIEWS, encoded_views, fit_task
 from clustering_core.methods.inputs.base import RAW, Inputs
 from clustering_core.methods.inputs.features import MOST_TRAINED, FeatureInputs
@@ -34,6 +33,7 @@ from clustering_core.methods.task import Fit, Task
 from clustering_core.methods.training import Trainer
 
 HIDDEN = 512
+PLAIN_VIEW = {"flip": 1.0, "crop": 0.5}
 REFINE_STEPS, REFINE_RATE = 100, 0.01
 BACKBONE_RATE_SHARE = 0.1
 
@@ -91,11 +91,15 @@ def learn_interest(
     settings: CMClustsSettings, inputs: Inputs, trainer: Trainer, has: frozenset[str]
 ) -> Labeller:
     """`has` lists which of the views "keep" and "change" the inputs can draw."""
-    views = [RAW, ("keep" if "keep" in has else "weak") if settings.augment else RAW]
-    if "change" in has and settings.negatives != "items":
-        views.append("change")
-    elif settings.negatives == "views":
-        raise InputError("CMClusts with negatives=views needs an interest that can be broken.")
+    if "change" not in has and settings.negatives != "items":
+        trainer.note(
+            "Nothing was named that breaks the interest, so other items were the negatives."
+        )
+        settings = replace(settings, negatives="items")
+    # Against other items, only a positive that is another item too gives groups a reason to form.
+    positive = "keep" if "keep" in has and "change" in has else "weak"
+    views = [RAW, positive if settings.augment else RAW]
+    views += ["change"] if settings.negatives != "items" else []
     if isinstance(inputs, FeatureInputs):
         model = InterestNetwork(nn.Identity(), inputs.width, trainer.k, settings)
     else:
@@ -136,7 +140,7 @@ def fit_cmclusts(task: Task) -> Fit:
     def make_inputs(device: torch.device) -> Inputs:
         assert task.k is not None
         if full and kind == "images":
-            recipes = {"keep": task.keep, "change": task.change, "weak": {"flip": 1, "crop": 0.5}}
+            recipes = {"keep": task.keep, "change": task.change, "weak": task.keep or PLAIN_VIEW}
             policies = {name: recipe_policy(**recipe) for name, recipe in recipes.items()}
             return PictureInputs(task, settings.side, policies, device)
         x = task.features.get(task.basis)

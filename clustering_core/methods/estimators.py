@@ -17,8 +17,9 @@ from clustering_core.encoding.device import best_device
 from clustering_core.errors import InputError
 from clustering_core.methods import settings as defaults
 from clustering_core.methods.cmclusts import learn_interest
+from clustering_core.methods.costs import QUICK_EPOCH_STEPS
 from clustering_core.methods.dcfsce import learn_dcfsce
-from clustering_core.methods.fitting import QUICK_EPOCH_STEPS, learn_groups
+from clustering_core.methods.fitting import learn_groups
 from clustering_core.methods.icbpc import learn_icbpc
 from clustering_core.methods.inputs.features import Encoded, FeatureInputs
 from clustering_core.methods.mikan import learn_mikan

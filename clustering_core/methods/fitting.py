@@ -12,6 +12,7 @@ from torch.nn import functional as F
 from clustering_core.arrays import Floats, Ints
 from clustering_core.encoding.device import best_device, describe
 from clustering_core.errors import InputError
+from clustering_core.methods.costs import QUICK_EPOCH_STEPS
 from clustering_core.methods.inputs.base import Inputs
 from clustering_core.methods.inputs.features import Encoded, FeatureInputs
 from clustering_core.methods.settings import Settings
@@ -27,8 +28,6 @@ from clustering_core.methods.training import SMALLEST_BATCH, Trainer
 
 AnyInputs = TypeVar("AnyInputs", bound=Inputs)
 
-QUICK_EPOCH_STEPS = (8, 40)
-"""Quick depth takes much the same time for a hundred items as for a million."""
 ENCODED_VIEWS = 256
 
 

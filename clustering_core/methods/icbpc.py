@@ -1,6 +1,7 @@
 """ICBPC (Zhu et al., Entropy 2022): embeddings pulled onto fixed, evenly spread centres."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import torch
@@ -13,9 +14,10 @@ from clustering_core.data.items import Images
 from clustering_core.errors import InputError
 from clustering_core.methods.fitting import feature_inputs, fit_task
 from clustering_core.methods.fixed_centres import even_centres
+from clustering_core.methods.glyphs import natural_side
 from clustering_core.methods.inputs.base import RAW, Inputs
 from clustering_core.methods.inputs.features import FeatureInputs
-from clustering_core.methods.inputs.pictures import PictureInputs, natural_side
+from clustering_core.methods.inputs.pictures import PictureInputs
 from clustering_core.methods.losses.consistency import (
     coordinate_loss,
     repulsion_loss,
@@ -105,7 +107,7 @@ class Centroids(nn.Module):
     def face_centres(self, inputs: Inputs, seed: int, epoch: int, generator: Generator) -> None:
         """Before the first epoch, turn the pretrained embedding's k-means groups to the centres.
 
-        From a random orientation, two groups often end on one centre and another is split.
+        From a random orientation, two groups often end on one centre while another stays empty.
         """
         if epoch or self.settings.start == "random":
             return
@@ -130,6 +132,7 @@ def _shares(proportions: str, k: int) -> Tensor:
 
 def learn_icbpc(settings: ICBPCSettings, inputs: Inputs, trainer: Trainer) -> Labeller:
     """Pretrain if asked to, then pull the embeddings onto the centres."""
+    settings = replace(settings, width=settings.width or 2 * trainer.k)
     encoder: nn.Module
     decoder: nn.Module | None = None
     if isinstance(inputs, FeatureInputs):
@@ -142,7 +145,7 @@ def learn_icbpc(settings: ICBPCSettings, inputs: Inputs, trainer: Trainer) -> La
         encoder = PictureNetwork(body, settings.width, settings.compile)
         pairs = PICTURE_PAIRS + (FLIP_PAIRS if settings.flip else (("shift", "rotate"),))
         if settings.autoencoder:
-            decoder = PictureDecoder(settings.width, inputs.side, inputs.channels)
+            decoder = PictureDecoder(settings.width, inputs.side)
     model = Centroids(encoder, decoder, trainer.k, settings)
     stage = partial(Stage, batch_size=settings.batch_size, optimiser=adam(settings.rate, model))
     stages = [

@@ -13,6 +13,7 @@ from clustering_core.data.items import Texts
 from clustering_core.encoding import hub
 from clustering_core.encoding.models import ENGLISH, FILL_ANY_LANGUAGE, FILL_ENGLISH
 from clustering_core.encoding.sentences import sentence_network
+from clustering_core.methods.costs import ROUND_STEPS
 from clustering_core.methods.fitting import feature_inputs, fit_task
 from clustering_core.methods.inputs.base import RAW, Inputs
 from clustering_core.methods.inputs.features import FeatureInputs
@@ -38,8 +39,6 @@ from clustering_core.methods.task import Fit, Task
 from clustering_core.methods.training import Trainer
 from clustering_core.methods.transport import transport_plan
 
-ROUND_STEPS = 50
-"""Pseudo-labels are renewed this often, and the record counts such a round as an epoch."""
 SUBSTITUTED = 0.1
 
 

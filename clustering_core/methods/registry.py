@@ -7,9 +7,12 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from clustering_core.data.items import Images, Items
 from clustering_core.encoding.models import FILL_ENGLISH, RESNET, Model
 from clustering_core.errors import InputError
 from clustering_core.methods import settings
+from clustering_core.methods.costs import training_seconds
+from clustering_core.methods.glyphs import are_glyphs
 from clustering_core.methods.settings import Settings
 from clustering_core.methods.task import Depth, Fit, Task
 from clustering_core.request import Option
@@ -66,11 +69,27 @@ class Method:
         """What its default settings download, beyond the encoders of the basis, for English."""
         return self.full_models.get(kind, ()) if depth == "full" else ()
 
+    def starting_basis(self, items: Items, default: tuple[str, ...]) -> tuple[str, ...]:
+        """The feature blocks for a clustering without an interest."""
+        if self.settings is not Settings and isinstance(items, Images) and are_glyphs(items):
+            return ("edges",)
+        return self.basis.get(items.kind, default)
+
     def expected_seconds(
-        self, kind: str, count: int, depth: Depth, options: Mapping[str, Option], gpu: bool = False
+        self,
+        kind: str,
+        count: int,
+        depth: Depth,
+        options: Mapping[str, Option],
+        gpu: bool = False,
+        side: int | None = None,
     ) -> float:
-        """A rough time for one fit of `count` items, without the encoding of its basis."""
-        return 1 + count * 1e-4
+        """A rough time for one fit of `count` items, without the encoding of its basis.
+
+        `side` is that of the pictures, from `glyphs.natural_side`; it matters at full depth.
+        """
+        chosen = read_settings(self.settings, depth, options)
+        return training_seconds(chosen, kind, count, depth, gpu, side)
 
 
 METHODS: dict[str, Method] = {
@@ -98,12 +117,14 @@ METHODS: dict[str, Method] = {
         description="Contrasts three views of each item; made for photographs in even groups.",
         function="tcss:fit_tcss",
         settings=settings.TCSSSettings,
+        basis={"images": ("objects_large",)},
     ),
     "mikan": Method(
         title="MIKAN",
         description="Learns from its own pseudo-labels; made for short texts in uneven groups.",
         function="mikan:fit_mikan",
         settings=settings.MIKANSettings,
+        basis={"texts": ("meaning", "terms")},
         full_models={"texts": (FILL_ENGLISH,)},
     ),
     "icbpc": Method(

@@ -22,7 +22,7 @@ Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
-_COMPONENTS = "Principal components of the features that a head is given"
+_COMPONENTS = "Principal components of the features that are kept; 0 for two per group"
 _SIDE = "Largest side of the pictures in pixels, at full depth"
 _COMPILE = "Compile the picture network; needs a C compiler, and pays only in long runs"
 
@@ -47,7 +47,7 @@ class CMClustsSettings(Settings):
     contrast: bool = _is(True, "Train on the triplet loss")
     augment: bool = _is(True, "Use augmented views as positives, not the item itself")
     negatives: Literal["views", "items", "both"] = _is(
-        "both", "Push away views that break the interest, other items, or both"
+        "views", "Push away views that break the interest, other items, or both"
     )
     variance: bool = _is(True, "Keep every dimension of the embedding in use")
     refine: bool = _is(True, "Refine the centres on the clustering loss")
@@ -58,7 +58,7 @@ class CMClustsSettings(Settings):
     epochs: Size = _is(30, "Epochs")
     batch_size: Batch = _is(128, "Items per step")
     rate: Positive = _is(1e-3, "Learning rate")
-    components: Size = _is(128, _COMPONENTS)
+    components: Count = _is(128, _COMPONENTS)
     side: Side = _is(128, _SIDE)
     compile: bool = _is(False, _COMPILE)
 
@@ -94,7 +94,7 @@ class TCSSSettings(Settings):
     boost_epochs: Size = _is(10, "Epochs of boosting")
     batch_size: Batch = _is(256, "Items per step")
     rate: Positive = _is(1e-3, "Learning rate")
-    components: Size = _is(128, _COMPONENTS)
+    components: Count = _is(128, _COMPONENTS)
     side: Side = _is(128, _SIDE)
     compile: bool = _is(False, _COMPILE)
 
@@ -109,6 +109,8 @@ class MIKANSettings(Settings):
         "rounds": 48,
         "rate": 5e-4,
         "encoder_rate": 5e-6,
+        "contrast": 10.0,
+        "balance": 0.1,
     }
 
     head: Literal["kan", "mlp"] = _is("kan", "Kolmogorov-Arnold or ordinary clustering head")
@@ -119,23 +121,23 @@ class MIKANSettings(Settings):
     augmentation: Literal["contextual", "deletion", "dropout"] = _is(
         "contextual", "How the two views of a text differ, at full depth"
     )
-    contrast: Weight = _is(10.0, "Weight of the contrast (lambda)")
+    contrast: Weight = _is(1.0, "Weight of the contrast (lambda)")
     pair_information: Weight = _is(1e-4, "Weight of the information between views (mu 1)")
     feature_information: Weight = _is(1e-4, "Weight of the information between features (mu 2)")
     special: Count = _is(10, "How many of the most similar negatives are hard or false")
     temperature: Positive = _is(1.0, "Temperature of the contrast")
     epsilon: Positive = _is(0.1, "Entropy of the transport")
-    balance: Weight = _is(0.1, "Pull towards groups of equal size (rho); 1 suits even groups")
+    balance: Weight = _is(0.02, "Pull towards groups of equal size (rho); 1 suits even groups")
     hidden: Size = _is(64, "Hidden width of the clustering head")
     grid: Annotated[int, Field(ge=1, le=100)] = _is(10, "Cells of each spline")
-    warm_up: Count = _is(4, "Rounds without the clustering loss")
+    warm_up: Count = _is(2, "Rounds without the clustering loss")
     kmeans_rounds: Size = _is(1, "Rounds after those that still learn the k-means labels")
     rounds: Count = _is(10, "Most rounds on the whole loss")
     tolerance: Share = _is(0.01, "Stop when a smaller share of the labels changes in a round")
     batch_size: Batch = _is(200, "Items per step")
     rate: Positive = _is(3e-3, "Learning rate of the heads")
-    encoder_rate: Positive = _is(5e-4, "Learning rate of the encoder, or of its adapter")
-    components: Size = _is(128, _COMPONENTS)
+    encoder_rate: Positive = _is(3e-3, "Learning rate of the encoder, or of its adapter")
+    components: Count = _is(64, _COMPONENTS)
     tokens: Annotated[int, Field(ge=4, le=512)] = _is(32, "Tokens read of each text, at full depth")
 
 
@@ -149,6 +151,7 @@ class ICBPCSettings(Settings):
         "epochs": 500,
         "batch_size": 100,
         "discrepancy": 2.0,
+        "width": 100,
     }
 
     distance: Literal["cosine", "euclidean", "squared_cosine"] = _is(
@@ -163,16 +166,18 @@ class ICBPCSettings(Settings):
     proportions: Annotated[str, Field(pattern=r"^(\d+(\.\d+)?(:\d+(\.\d+)?)*)?$")] = _is(
         "", "Known sizes of the groups, such as 3:1:1; empty for equal sizes"
     )
-    discrepancy: Weight = _is(2.0, "Weight of the discrepancy from the centres")
+    discrepancy: Weight = _is(4.0, "Weight of the discrepancy from the centres")
     augmentation: Weight = _is(3.0, "Weight of the distance between views")
     coordinates: Weight = _is(8.0, "Weight of the absolute difference between views")
     margin: Positive = _is(0.25, "Distance up to which negatives are pushed")
-    width: Annotated[int, Field(ge=2, le=4096)] = _is(100, "Width of the embedding")
+    width: Annotated[int, Field(ge=0, le=4096)] = _is(
+        0, "Width of the embedding; 0 for two per group"
+    )
     pretrain: Count = _is(20, "Epochs of self-supervised pretraining")
     epochs: Count = _is(20, "Epochs on the centres")
     batch_size: Batch = _is(256, "Items per step")
     rate: Positive = _is(1e-3, "Learning rate")
-    components: Size = _is(128, _COMPONENTS)
+    components: Count = _is(128, _COMPONENTS)
     side: Side = _is(128, _SIDE)
     compile: bool = _is(False, _COMPILE)
 
@@ -199,9 +204,9 @@ class DCFSCESettings(Settings):
     theta: Annotated[float, Field(ge=0.05)] = _is(0.4, "The higher, the more evenly clusters weigh")
     width: Size = _is(10, "Width of each member's code")
     pretrain: Count = _is(15, "Epochs on the reconstruction error")
-    steps: Count = _is(400, "Most steps on the clustering loss")
+    steps: Count = _is(200, "Most steps on the clustering loss")
     tolerance: Share = _is(0.001, "A member stops when a smaller share of its labels changes")
     batch_size: Batch = _is(256, "Items per step")
     pretrain_rate: Positive = _is(3e-3, "Learning rate of the pretraining")
     rate: Positive = _is(0.01, "Learning rate on the clustering loss")
-    components: Size = _is(50, _COMPONENTS)
+    components: Count = _is(0, _COMPONENTS)

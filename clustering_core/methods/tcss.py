@@ -10,9 +10,10 @@ from clustering_core.augmentations import policies
 from clustering_core.data.items import Images
 from clustering_core.methods.boosting import Booster
 from clustering_core.methods.fitting import feature_inputs, fit_task
+from clustering_core.methods.glyphs import natural_side
 from clustering_core.methods.inputs.base import Inputs
 from clustering_core.methods.inputs.features import FeatureInputs
-from clustering_core.methods.inputs.pictures import PictureInputs, natural_side
+from clustering_core.methods.inputs.pictures import PictureInputs
 from clustering_core.methods.losses.assignment import divergence, log_soft_assign, sharpened
 from clustering_core.methods.losses.centres import alignment_loss
 from clustering_core.methods.losses.contrastive import Replacements, info_nce

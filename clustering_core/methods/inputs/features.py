@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from sklearn.utils.extmath import randomized_svd
 from torch import Generator, Tensor
 
 from clustering_core.analysis.kmeans import distinct
 from clustering_core.analysis.neighbours import neighbours, search
-from clustering_core.arrays import TINY, Floats, Ints, sample_rows
+from clustering_core.arrays import TINY, Floats, Ints, sample_rows, unit_rows
 from clustering_core.methods.inputs.base import RAW, Inputs, choices
 
 MOST_TRAINED = 20_000
+LEAST_WIDTH = 20
 NEAR, WIDE = 5, 20
 """The weak and the strong view are drawn from this many nearest neighbours."""
 LENDERS = 3
@@ -29,28 +31,29 @@ class Encoded(NamedTuple):
 
 @dataclass(frozen=True)
 class Projection:
-    """Centres the features, keeps their leading axes and brings their mean variance to one."""
+    """Centres the features and brings their mean variance to one.
+
+    Wide features are also cut to their leading axes and compared by direction alone, since among
+    many dimensions an item's length says little but how typical it is.
+    """
 
     mean: Floats
-    axes: Floats
+    scale: float
+    axes: Floats | None = None
     """(features, width)."""
 
     @classmethod
     def fit(cls, x: Floats, width: int | None) -> "Projection":
         """With no more than `width` features, or with None, the columns stay as they are."""
         mean = x.mean(axis=0, dtype=np.float64).astype(np.float32)
-        centred = x - mean
         if width is None or x.shape[1] <= width:
-            axes = np.ones(x.shape[1], np.float32)
-            return cls(mean, axes / max(float(centred.std()), TINY))
-        from sklearn.utils.extmath import randomized_svd
-
-        axes = randomized_svd(centred, min(width, len(x)), n_iter=3, random_state=0)[2].T
-        return cls(mean, axes / max(float((centred @ axes).std()), TINY))
+            return cls(mean, 1 / max(float((x - mean).std()), TINY))
+        axes = randomized_svd(x - mean, min(width, len(x)), n_iter=3, random_state=0)[2].T
+        return cls(mean, axes.shape[1] ** 0.5, axes)
 
     def __call__(self, x: Floats) -> Floats:
         centred = np.asarray(x, np.float32) - self.mean
-        return centred * self.axes if self.axes.ndim == 1 else centred @ self.axes
+        return self.scale * (centred if self.axes is None else unit_rows(centred @ self.axes))
 
 
 class FeatureInputs(Inputs):
@@ -64,6 +67,8 @@ class FeatureInputs(Inputs):
     chunk = 2048
 
     def __init__(self, x: Floats, width: int | None, k: int, device: torch.device) -> None:
+        """`width` is the number of principal components: None for all, 0 for two per group."""
+        width = max(LEAST_WIDTH, 2 * k) if width == 0 else width
         unique = distinct(x).rows
         members = unique[sample_rows(len(unique), max(MOST_TRAINED, 20 * k))]
         self.x, self.k = x, k
@@ -89,9 +94,19 @@ class FeatureInputs(Inputs):
 
     @cached_property
     def near(self) -> Tensor:
-        """(rows, neighbours), never more than half of an average group."""
+        """(rows, neighbours), nearest first, and never more than half of an average group.
+
+        Only mutual neighbours count, repeated to fill the row, or the item itself if it has none.
+        Otherwise the items of a small group would draw their views from the large ones around it.
+        """
         count = int(np.clip(len(self) // (2 * self.k), 1, WIDE))
-        return self._resident(neighbours(self.data.cpu().numpy(), count).indices)
+        indices, distances = neighbours(self.data.cpu().numpy(), count)
+        mutual = distances <= (1 + 1e-4) * distances[indices, -1]
+        indices = np.where(mutual, indices, np.arange(len(self))[:, None])
+        first = np.argsort(~mutual, axis=1, kind="stable")
+        cycle = np.arange(count) % np.maximum(mutual.sum(axis=1, keepdims=True), 1)
+        rows = np.arange(len(self))[:, None]
+        return self._resident(indices[rows, first[rows, cycle]])
 
     def altered(self, name: str, rows: Tensor, generator: Generator) -> Tensor:
         if name in ("weak", "strong"):

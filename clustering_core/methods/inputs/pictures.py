@@ -14,17 +14,10 @@ from clustering_core.methods.inputs.base import Inputs
 from clustering_core.methods.task import Task
 
 RESIDENT_BYTES = 2 * 10**9
-LARGEST_SIDE = 224
-
-
-def natural_side(images: Images, largest: int = LARGEST_SIDE) -> int:
-    """The usual short side of the pictures, between 16 pixels and `largest`."""
-    sides = [min(images.open(row, largest).size) for row in sample_rows(len(images), 32)]
-    return int(np.clip(np.median(sides), 16, largest))
 
 
 class PictureInputs(Inputs):
-    """`data` is uint8 (pictures, channels, side, side); networks get floats from 0 to 1."""
+    """`data` is uint8 (pictures, 3, side, side); networks get floats from 0 to 1."""
 
     def __init__(
         self,
@@ -32,22 +25,21 @@ class PictureInputs(Inputs):
         side: int,
         policies: Mapping[str, Policy],
         device: torch.device,
-        channels: int = 3,
     ) -> None:
         images = task.features.items
         assert isinstance(images, Images)
-        self.images, self.side, self.channels = images, side, channels
+        self.images, self.side = images, side
         self.policies, self.progress = policies, task.progress
         self.chunk = int(np.clip(256 * 64**2 // side**2, 32, 512))
         unique = np.unique(images.keys, return_index=True)[1]
-        members = unique[sample_rows(len(unique), RESIDENT_BYTES // (channels * side**2))]
+        members = unique[sample_rows(len(unique), RESIDENT_BYTES // (3 * side**2))]
         task.progress.stage("Loading the pictures")
         super().__init__(len(images), members, device)
 
     def load(self, items: Ints) -> Tensor:
         pixels = torch.from_numpy(picture_batch(self.images, items, self.side))
         self.progress.advance(0)
-        return pixels.permute(0, 3, 1, 2)[:, : self.channels].contiguous().to(self.device)
+        return pixels.permute(0, 3, 1, 2).contiguous().to(self.device)
 
     def prepared(self, stored: Tensor) -> Tensor:
         return stored / 255

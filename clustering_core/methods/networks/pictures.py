@@ -1,4 +1,4 @@
-"""Convolutional networks for full depth. All take (pictures, channels, side, side) from 0 to 1."""
+"""Convolutional networks for full depth. All take (pictures, 3, side, side) from 0 to 1."""
 
 from itertools import pairwise
 from pathlib import Path
@@ -54,8 +54,8 @@ def resnet34(side: int) -> nn.Module:
     return network
 
 
-def _convolution(before: int, after: int, stride: int = 1) -> list[nn.Module]:
-    convolution = nn.Conv2d(before, after, 3, stride, 1, bias=False)
+def _convolution(before: int, after: int) -> list[nn.Module]:
+    convolution = nn.Conv2d(before, after, 3, 1, 1, bias=False)
     return [convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True)]
 
 
@@ -70,25 +70,17 @@ def residual_encoder(side: int, width: int) -> nn.Module:
     return nn.Sequential(*layers, nn.Flatten(), nn.Linear(512 * (-(-side // 32)) ** 2, width))
 
 
-def slim_encoder(side: int, width: int) -> nn.Module:
-    """Three halving convolutions and two dense layers, for small grey pictures on a CPU."""
-    layers = [*_convolution(1, 16, 2), *_convolution(16, 32, 2), *_convolution(32, 64, 2)]
-    dense = nn.Linear(64 * (-(-side // 8)) ** 2, 256, bias=False)
-    head = [nn.Flatten(), dense, nn.BatchNorm1d(256), nn.ReLU(), nn.Linear(256, width)]
-    return nn.Sequential(*layers, *head)
-
-
 class PictureDecoder(nn.Module):
     """The mirror of `residual_encoder`: (items, width) codes back to pictures."""
 
-    def __init__(self, width: int, side: int, channels: int) -> None:
+    def __init__(self, width: int, side: int) -> None:
         super().__init__()
         self.side = side
         cells = -(-side // 32)
         layers = [nn.Linear(width, 512 * cells**2), nn.Unflatten(1, (512, cells, cells))]
         for before, after in pairwise((512, 256, 128, 64, 32)):
             layers += [nn.Upsample(scale_factor=2), *_convolution(before, after)]
-        last = [nn.Upsample(scale_factor=2), nn.Conv2d(32, channels, 3, 1, 1), nn.Sigmoid()]
+        last = [nn.Upsample(scale_factor=2), nn.Conv2d(32, 3, 3, 1, 1), nn.Sigmoid()]
         self.layers = nn.Sequential(*layers, *last)
 
     def forward(self, codes: Tensor) -> Tensor:
