@@ -80,7 +80,7 @@ function candidates({ width, height }, anchor, camera, stage, clearance) {
   // A name goes above a small group, which it would hide, and onto a large one.
   const rise = anchor.rise * camera.zoom;
   const [above, onto, below] = [y - rise - clearance - height, y - height / 2, y + rise + clearance];
-  const tops = rise < 24 + clearance ? [above, below] : [onto, onto - height - 2, onto + height + 2];
+  const tops = rise < 12 + 3 * clearance ? [above, below] : [onto, onto - height - 2, onto + height + 2];
   return tops.filter((top) => top >= 0 && top + height <= stage.height).map((top) => ({ x: left, y: top, width, height }));
 }
 
