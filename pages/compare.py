@@ -1,6 +1,6 @@
 """Is it right, and how do the groupings relate?"""
 
-from pages.widgets import evidence, matrices
+from pages.widgets import evidence, matrices, pairing
 from pages.widgets.place import locate
 from pages.widgets.shown import open_result
 from pages.widgets.views import show_views
@@ -10,7 +10,7 @@ def compare_page() -> None:
     shown = open_result(locate(), "Compare")
     views = {
         "Against known answers": matrices.against_reference,
-        "Two groupings": matrices.two_groupings,
+        "Two groupings": pairing.two_groupings,
         "How solid?": evidence.solidity,
         "Training": evidence.training,
         "Methods": evidence.methods,

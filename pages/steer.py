@@ -8,7 +8,7 @@ from clustering_core import pipeline
 from clustering_core.data.items import Table
 from clustering_core.errors import InputError
 from clustering_core.interests.catalogue import Entry, entries_for, title
-from clustering_core.interests.syntax import make_request
+from clustering_core.interests.syntax import LISTING_KINDS, make_request
 from clustering_core.request import Interest, Request
 from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets import advanced, examples, own_cards
@@ -92,6 +92,7 @@ def start_bar(form: Form, interests: list[Interest], fields: dict[str, Any]) -> 
         titles = listed([f"**{plain(title(interest))}**" for interest in interests])
         summary.markdown(f"Group by {titles}" if interests else "Group by **overall likeness**")
         try:
+            need_filled(interests)
             request = make_request(interests, k=k, **fields)
             pipeline.check(form.collection, request)
             summary.caption(expectation(form, request))
@@ -109,6 +110,13 @@ def start_bar(form: Form, interests: list[Interest], fields: dict[str, Any]) -> 
         if st.button("Start", type="primary", disabled=not request, width=140) and request:
             start(form, request)
     return request
+
+
+def need_filled(interests: list[Interest]) -> None:
+    """The core's own sentence would quote the command line to someone who has not typed yet."""
+    for interest in interests:
+        if interest.kind in ("words", *LISTING_KINDS) and not interest.words:
+            raise InputError("Fill in the card that you ticked.")
 
 
 def expectation(form: Form, request: Request) -> str:

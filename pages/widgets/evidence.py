@@ -34,7 +34,7 @@ def solidity(shown: Shown) -> None:
         "Group": list(shown.groups.values()),
         "Items": shown.clustering.sizes[groups],
         "Verdict": [found.verdicts[group].capitalize() for group in groups],
-        "Comes back": found.scores[groups],
+        "Comes back": found.scores[groups].round(2),
     }
     bar = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
     st.dataframe(table, hide_index=True, column_config={"Comes back": bar})

@@ -1,8 +1,5 @@
-"""Two labelings side by side: the scores, the matrix, and the items behind its cells."""
+"""Confusion matrices with their scores, and the items behind their cells."""
 
-from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -10,17 +7,13 @@ import streamlit as st
 from clustering_core.analysis.cross_table import CrossTable, Labeling, cross_table, verdicts
 from clustering_core.arrays import Ints
 from clustering_core.presentation import figures
-from clustering_core.presentation.map_data import MapView
-from clustering_core.workspace.workspace import shared_workspace
-from pages.widgets.figure import clicked_point, show_figure
+from pages.widgets.figure import clicked_point
 from pages.widgets.gallery import Shelf, gallery
-from pages.widgets.group_map import group_map
-from pages.widgets.labelings import column_labeling, column_values, columns_of
+from pages.widgets.labelings import column_labeling
 from pages.widgets.paging import page_of
 from pages.widgets.place import go
-from pages.widgets.selection import from_map
-from pages.widgets.shown import Shown, remembered, watch
-from pages.widgets.text import distinct, items, plain
+from pages.widgets.shown import Shown, remembered
+from pages.widgets.text import items, plain
 from pages.widgets.tiles import tiles, tiles_per_page
 
 SCORES = {
@@ -32,7 +25,6 @@ SCORES = {
     "ari": ("Agreement on pairs (ARI)", "0 is what chance gives, 1 is full agreement."),
     "jaccard": ("Pair Jaccard", "Of the pairs that either puts together, the share that both do."),
 }
-MOST_RUNS = 30
 
 
 def against_reference(shown: Shown) -> None:
@@ -52,7 +44,7 @@ def against_reference(shown: Shown) -> None:
         key=f"reference-{shown.run.id}-{shown.clustering.name}",
     )
     table = confusion(shown, column)
-    if _matrix(shown, table, f"confusion-{shown.stamp}-{references.index(column)}"):
+    if show_matrix(shown, table, f"confusion-{shown.stamp}-{references.index(column)}"):
         _verdicts(shown, table)
 
 
@@ -70,84 +62,8 @@ def nearest_reference(shown: Shown) -> str:
     return max(scores, key=lambda name: getattr(scores[name], "nmi", -1))
 
 
-def two_groupings(shown: Shown) -> None:
-    """Any two clusterings or columns of the collection."""
-    sides = _sides(shown)
-    if len(sides) < 2:
-        st.info("There is nothing to compare with yet. Group the collection in another way first.")
-        if st.button("Go to Steer"):
-            go("steer")
-        return
-    titles = distinct(sides)
-    here = (shown.run.id, shown.clustering.name)
-    order = [here, *(side for side in sides if side != here)]
-    chosen = [
-        column.selectbox(label, order, place, titles.__getitem__, key=f"side-{place}-{here}")
-        for place, (label, column) in enumerate(
-            zip(("Compare", "with"), st.columns(2), strict=True)
-        )
-    ]
-    layers = [
-        Shown.of(shared_workspace().runs.get(run), name) if run else name for run, name in chosen
-    ]
-    down, across = (
-        Labeling.of_clustering(layer.clustering)
-        if isinstance(layer, Shown)
-        else column_labeling(shown.run.collection, layer)
-        for layer in layers
-    )
-    table = cross_table(down, across)
-    way = st.pills(
-        "As",
-        ["Cross-table", "Flow", "Maps"],
-        default="Cross-table",
-        required=True,
-        label_visibility="collapsed",
-        key="way",
-    )
-    if way == "Maps":
-        _linked_maps(shown, layers)
-    elif way == "Flow" and table.counts.size:
-        show_figure(figures.flow(table), "flow")
-    else:
-        stamps = [layer.stamp if isinstance(layer, Shown) else layer for layer in layers]
-        _matrix(shown, table, f"cross-table-{stamps}")
-
-
-def _sides(shown: Shown) -> dict[tuple[str, str], str]:
-    """Titles by (run, clustering), or by ("", column). Other readings may have other items."""
-    workspace = shared_workspace()
-    others = [run for run in workspace.runs.all(shown.run.collection) if run.id != shown.run.id]
-    runs = [shown.run, *(run for run in others if run.collection == shown.run.collection)]
-    sides = {
-        (run.id, name): workspace.results.outcome(run.id, name).title
-        + ("" if run is shown.run else f" in {run.name}")
-        for run in runs[:MOST_RUNS]
-        for name in workspace.results.names(run.id)
-    }
-    return sides | {("", name): f"Column {name}" for name in columns_of(shown.collection)}
-
-
-def _linked_maps(shown: Shown, layers: list[Shown | str]) -> None:
-    st.caption("Lasso items, or click a group's name, on one map to find them on the other.")
-    rows = st.session_state.get(f"linked-{shown.run.collection}")
-    for place, (column, layer) in enumerate(zip(st.columns(2), layers, strict=True)):
-        view = MapView(selected=rows, height=480)
-        if isinstance(layer, str):
-            layer, view = shown, replace(view, colour_by=column_values(shown.run.collection, layer))
-        with column:
-            group_map([layer], view, f"linked-map-{place}", partial(_link, layer))
-            if layer.stamp != shown.stamp:
-                watch(layer.run, layer.missing())
-
-
-def _link(layer: Shown, event: dict[str, Any]) -> None:
-    selection = from_map(layer, event)
-    st.session_state[f"linked-{layer.run.collection}"] = selection and selection.members(layer)
-
-
-def _matrix(shown: Shown, table: CrossTable, key: str) -> bool:
-    """Returns whether there was anything to show."""
+def show_matrix(shown: Shown, table: CrossTable, key: str) -> bool:
+    """The scores, the matrix and one cell's items. False where there is nothing to show."""
     scores = table.scores()
     if scores is None:
         st.info("No item has a value in both.")

@@ -20,6 +20,7 @@ from pages.widgets.text import items, plain
 from pages.widgets.tiles import tiles, tiles_per_page
 
 GROUPS_PER_PAGE = 20
+MOST_ROWS = 5000
 ORDERS = {"Typical first": typical, "Doubtful first": doubtful}
 
 
@@ -77,6 +78,15 @@ def selection_panel(shown: Shown, selection: Selection) -> None:
     with slot:
         shelf = Shelf(tiles=found if group is not None else _with_groups(shown, found))
         gallery([shelf], "selected", clicks=Clicks("tile", selection.tick, selection.ticked))
+    _all_columns(shown, rows)
+
+
+def _all_columns(shown: Shown, rows: Ints) -> None:
+    collection = shown.collection
+    if collection.rows.shape[1]:
+        with st.expander("These items as a table", key="columns", on_change="rerun") as table:
+            if table.open:
+                st.dataframe(collection.rows.iloc[collection.used[rows[:MOST_ROWS]]])
 
 
 def _actions(shown: Shown, selection: Selection, rows: Ints) -> None:
