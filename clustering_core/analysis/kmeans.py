@@ -22,7 +22,7 @@ class KMeansFit(NamedTuple):
 
 
 class Distinct(NamedTuple):
-    """`x[rows]` are the distinct rows, `x[rows][inverse]` is `x`, and each occurs `counts` times."""
+    """`x[rows]` are the distinct rows, `x[rows][inverse]` is `x`, and `counts` their repeats."""
 
     rows: Ints
     inverse: Ints

@@ -95,8 +95,8 @@ def _seamlessness(x: Floats, labels: Ints) -> Floats:
         along = (x[np.isin(labels, (group, rival))] - centres[group]) @ axis / (axis @ axis + TINY)
         here, border, there = (np.sum(np.abs(along - at) < BAND) for at in (0, 0.5, 1))
         # A few items leave gaps by chance, so the border is counted at the top of its error.
-        density = (border + 1.5 * np.sqrt(border + 1)) / max(np.sqrt(here * there), 1)
-        result[group] = np.interp(density, (0.45, 0.8), (0, 1))
+        density = (border + np.sqrt(border + 1)) / max(np.sqrt(here * there), 1)
+        result[group] = np.interp(density, (0.55, 0.85), (0, 1))
     return result
 
 

@@ -1,15 +1,23 @@
 """`auto` on a collection."""
 
-from clustering_core.data.items import Texts
+from dataclasses import replace
+
+from clustering_core.data.items import Images, Texts
 from clustering_core.methods.auto.grouping import group
+from clustering_core.methods.auto.pictures import choose_features
 from clustering_core.methods.task import Fit, Task
 
 
 def fit_auto(task: Task) -> Fit:
-    """Group the task's items. On the general-purpose basis, texts' own words count too."""
-    items, x = task.features.items, task.space()
+    """Group the task's items. Only the general-purpose basis is added to or exchanged."""
+    items = task.features.items
     free = task.basis == task.features.default and task.columns is None
+    notes: tuple[str, ...] = ()
+    if free and isinstance(items, Images):
+        basis, notes = choose_features(task.features, items, task.k, task.seed)
+        task = replace(task, basis=basis)
+    x = task.space()
     task.progress.stage("Grouping")
     texts = items.texts if free and isinstance(items, Texts) else None
     labels, space = group(x, task.k, task.seed, texts, task.progress)
-    return Fit(labels=labels, space=space, basis=task.basis)
+    return Fit(labels=labels, space=space, basis=task.basis, notes=notes)
