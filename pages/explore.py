@@ -31,7 +31,9 @@ def explore_page() -> None:
         view = map_controls(shown, None if selection is None else selection.members(shown))
     with right:
         finding.finder(shown)
-        with st.container(height=HEIGHT, gap="xsmall", key="panel"), explained():
+        # Each selection gets a new panel, which starts at its top.
+        key = f"panel-{selection.token if selection else 'groups'}"
+        with st.container(height=HEIGHT, gap="xsmall", key=key), explained():
             correcting.learning(shown)
             with st.container(gap="xsmall"):
                 if selection:

@@ -38,7 +38,7 @@ def runs_page() -> None:
     if place.run is None:
         nothing_yet("This collection has not been grouped yet.", "Choose how to group", "steer")
     else:
-        with st.container(border=True):
+        with st.container(border=True, key="run"):
             run_on_view(place.run)
     every_run(place.run)
 

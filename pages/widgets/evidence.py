@@ -116,6 +116,10 @@ def methods(shown: Shown) -> None:
     working = next((run for run in trials if run.active), None)
     if working and not shown.run.active:
         watch(working)
+    if working and st.button("Cancel the remaining runs"):
+        for run in trials:
+            workspace.runs.cancel(run.id)
+        st.rerun()
     for run in trials:
         if run.error:
             st.warning(f"{plain(run.name)}: {plain(run.error)}")

@@ -30,7 +30,7 @@ def examples_card(form: Form) -> bool:
 
 def with_examples(form: Form, interests: list[Interest], runs: list[Run]) -> list[Interest]:
     """The interests with the user's examples, which correct one of them or stand on their own."""
-    with st.container(border=True):
+    with st.container(border=True, key="example-chooser"):
         with st.container(horizontal=True):
             targets = {interest.name: interest for interest in [OWN, *interests]}
             texts = {name: f"Correct {title(one)}" for name, one in targets.items()}
@@ -44,17 +44,25 @@ def with_examples(form: Form, interests: list[Interest], runs: list[Run]) -> lis
                 **form.kept("examples-target"),
             )
             target = targets[name]
-            groups = target.words if target.kind == "words" else _typed_groups(form, name)
-        given: dict[int, str] = st.session_state.setdefault(form.key(f"given-{name}"), {})
-        _chooser(form, tuple(dict.fromkeys(groups)), given, _offered(form, name, runs))
+            run, earlier = _last_examples(form, name, runs)
+            groups = target.words if target.kind == "words" else _typed_groups(form, name, earlier)
+        given: dict[int, str] = st.session_state.setdefault(
+            form.key(f"given-{name}"), dict(earlier)
+        )
+        offer = _random_rows(form)
+        if run:
+            st.caption("First come the items whose answer would help most, then your examples.")
+            offer = list(dict.fromkeys([*_helpful(run.id, name, list(earlier)), *earlier, *offer]))
+        _chooser(form, tuple(dict.fromkeys(groups)), given, offer)
     examples = {form.collection.ids[row]: group for row, group in given.items() if group in groups}
     targets[name] = target.model_copy(update={"examples": examples})
     return [one for one in targets.values() if one.kind != "examples" or one.name == name]
 
 
-def _typed_groups(form: Form, name: str) -> tuple[str, ...]:
+def _typed_groups(form: Form, name: str, earlier: dict[int, str]) -> tuple[str, ...]:
     label = "Names of the groups, with commas between"
-    return split_words(st.text_input(label, "A, B", **form.kept(f"examples-groups-{name}")))
+    names = ", ".join(dict.fromkeys(earlier.values())) or "A, B"
+    return split_words(st.text_input(label, names, **form.kept(f"examples-groups-{name}")))
 
 
 def _chooser(form: Form, groups: tuple[str, ...], given: dict[int, str], offer: list[int]) -> None:
@@ -93,23 +101,23 @@ def _chooser(form: Form, groups: tuple[str, ...], given: dict[int, str], offer: 
         gallery([Shelf(tiles=marked)], "examples", clicks=Clicks("tile", put))
 
 
-def _offered(form: Form, name: str, runs: list[Run]) -> list[int]:
-    """Random items; once a run has used examples, first those whose answer would help most."""
+def _random_rows(form: Form) -> list[int]:
     count = min(len(form.collection), MOST_PAGES * tiles_per_page(form.collection.kind))
-    rows = np.random.default_rng(0).choice(len(form.collection), count, replace=False).tolist()
-    results = shared_workspace().results
+    return np.random.default_rng(0).choice(len(form.collection), count, replace=False).tolist()
+
+
+def _last_examples(form: Form, name: str, runs: list[Run]) -> tuple[Run | None, dict[int, str]]:
+    """The newest run that made this clustering from examples, and those examples by row."""
     for run in runs:
         used = next((one.examples for one in run.request.by if one.name == name), None)
-        if used and run.collection == form.collection_id and name in results.names(run.id):
-            st.caption("First come the items whose answer would help most, then your examples.")
-            return list(dict.fromkeys(_helpful(run.id, name, form, list(used)) + rows))
-    return rows
+        if used and run.collection == form.collection_id and run.state == "done":
+            ids = form.collection.rows.index[form.collection.used]
+            return run, dict(zip(ids.get_indexer(list(used)).tolist(), used.values(), strict=True))
+    return None, {}
 
 
 @st.cache_data(max_entries=8, show_spinner=False)
-def _helpful(run_id: str, name: str, _form: Form, used: list[str]) -> list[int]:
+def _helpful(run_id: str, name: str, known: list[int]) -> list[int]:
     from clustering_core.interests.examples import worth_asking
 
-    known = np.flatnonzero(_form.collection.rows.index[_form.collection.used].isin(used))
-    clustering = shared_workspace().results.get(run_id, name)
-    return [*map(int, worth_asking(clustering, known, 12)), *known.tolist()]
+    return worth_asking(shared_workspace().results.get(run_id, name), known, 12).tolist()

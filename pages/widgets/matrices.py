@@ -1,6 +1,5 @@
 """Confusion matrices with their scores, and the items behind their cells."""
 
-
 import numpy as np
 import streamlit as st
 

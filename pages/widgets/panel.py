@@ -9,6 +9,7 @@ from clustering_core.analysis.notable import doubtful, typical
 from clustering_core.arrays import Ints
 from clustering_core.clustering import ASIDE
 from clustering_core.presentation.palette import ASIDE_COLOUR, colours_for
+from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets import correcting, finding
 from pages.widgets.feedback import finished
 from pages.widgets.gallery import Clicks, Shelf, Tile, gallery
@@ -26,12 +27,21 @@ ORDERS = {"Typical first": typical, "Doubtful first": doubtful}
 
 def group_list(shown: Shown) -> None:
     """Every group with a few of its items. A click opens one."""
+    _surprises(shown)
     st.caption("Click a group to open it, or lasso items on the map.")
     slot = st.container()
     groups = tuple(page_of(list(shown.groups), GROUPS_PER_PAGE, "groups"))
     clicks = Clicks("shelf", lambda place: select(shown, Selection("", group=groups[place])))
     with slot:
         gallery(group_shelves(shown, groups), "groups", across=SAMPLES["images"], clicks=clicks)
+
+
+def _surprises(shown: Shown) -> None:
+    """One group only, or a word without items, needs its reason here and not under a tab."""
+    clustering = shown.clustering
+    edited = shared_workspace().results.history(shown.run.id, clustering.name).done
+    if not edited and len(shown.groups) < max(len(clustering.groups), 2) and clustering.notes:
+        st.info(plain(clustering.notes[0]))
 
 
 def selection_panel(shown: Shown, selection: Selection) -> None:
@@ -62,7 +72,8 @@ def selection_panel(shown: Shown, selection: Selection) -> None:
     if not len(rows):
         st.caption("There are none.")
         return
-    _actions(shown, selection, rows)
+    with st.container(key="actions", gap="xsmall"):
+        _actions(shown, selection, rows)
     if group is not None:
         order = st.pills(
             "Order",

@@ -43,7 +43,9 @@ class Selection:
 
 
 def select(shown: Shown, selection: Selection | None) -> None:
-    """Replace the selection."""
+    """Replace the selection. For callbacks only, since it may empty the search box."""
+    if selection is None:
+        st.session_state["query"] = ""
     st.session_state["selection"] = (shown.run.id, shown.clustering.name, selection)
 
 

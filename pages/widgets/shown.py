@@ -99,7 +99,9 @@ def open_result(place: Place, title: str) -> Shown:
     with news:
         watch(run, shown.missing())
     with st.container(key="notice"):
-        if shown.clustering.provisional:
+        if run.error:
+            st.warning(f"This run stopped short. {plain(run.error)} Restart it under Runs.")
+        elif shown.clustering.provisional:
             seen = items(int(shown.clustering.sizes.sum()), shown.collection.kind)
             st.info(f"A first look at {seen} of {len(shown.collection):,}. The rest will follow.")
         elif misfits := np.count_nonzero(shown.clustering.record.get("fits_none", ())):

@@ -115,3 +115,9 @@ def test_newly_placed_items_show_those_that_fit_no_group(visit, workspace, run_i
     assert "Fitting no group: 1 text." in app.text
     app.widget("menu_button", "Worth a look").click("Items that fit no group")
     assert app.run().rows("selected") == [4]
+
+
+def test_a_word_without_items_is_explained_beside_the_groups(visit, workspace):
+    result = grouping([0, 1] * 30, "ABC", notes=("Nothing matches C.",))
+    plant(workspace, add(workspace, "messages.csv", message_csv()), result)
+    assert "Nothing matches C." in visit("explore").text

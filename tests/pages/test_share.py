@@ -26,7 +26,7 @@ def test_downloads_carry_the_corrections(visit, workspace, files):
     assert files["CSV"][0] == "March.csv"
     for label, read in {
         "CSV": pd.read_csv,
-        "Excel": partial(pd.read_excel, engine="calamine"),
+        "Excel": partial(pd.read_excel, engine="openpyxl"),
         "Parquet": pd.read_parquet,
     }.items():
         assert read(io.BytesIO(files[label][1]()))["cluster_subject"][6] == "Orchard"

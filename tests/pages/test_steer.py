@@ -62,8 +62,9 @@ def test_after_a_run_the_most_helpful_items_are_offered_first(visit, workspace, 
     asked = Interest(name="examples", kind="examples", examples={"1": "A", "2": "B"})
     result = grouping([0, 1] * 30, "AB", "examples")
     plant(workspace, messages, result, request=Request(by=(asked,)))
-    offered = visit("steer").set("checkbox", "Examples", True).rows("examples")
-    assert offered == worth_asking(result, [0, 1], 12).tolist()
+    app = visit("steer").set("checkbox", "Examples", True)
+    assert app.rows("examples") == worth_asking(result, [0, 1], 12).tolist()
+    assert started(app, workspace).by == (asked,)  # A new session takes the examples over.
 
 
 def test_a_table_is_steered_by_its_columns(visit, workspace):
