@@ -114,13 +114,10 @@ def ask(info: CollectionInfo) -> None:
         workspace_size.clear()
         look_at()
 
-    runs = counted(len(shared_workspace().runs.all(info.id)), "run")
-    confirm(
-        f"This deletes Regroup's copy of {info.name}, its {runs} and your corrections. "
-        "Your own files stay where they are.",
-        "Delete",
-        delete,
-    )
+    runs = len(shared_workspace().runs.all(info.id))
+    work = f", its {counted(runs, 'run')} and your corrections" if runs else ""
+    question = f"This deletes Regroup's copy of {info.name}{work}. Your own files stay."
+    confirm(question, "Delete", delete)
 
 
 def describe(info: CollectionInfo) -> None:

@@ -41,25 +41,14 @@ def explore_page() -> None:
                 else:
                     panel.group_list(shown)
     with left:
-        group_map([shown], view, "map", lambda event: select(shown, from_map(shown, event)))
+        group_map(shown, view, "map", lambda event: select(shown, from_map(shown, event)))
         still_to_come(shown.missing(), view.layout)
     if shown.has_space:
         show_views(shown, detail_views(shown), "explore-view")
 
 
 def map_controls(shown: Shown, highlighted: Ints | None) -> MapView:
-    layout = st.segmented_control(
-        "Layout",
-        list(LAYOUTS),
-        default="mosaic" if shown.collection.kind == "images" else "tsne",
-        required=True,
-        format_func=lambda key: LAYOUTS[key] if key == "mosaic" else f"{LAYOUTS[key]} map",
-        label_visibility="collapsed",
-        size="large",
-        key=f"layout-{shown.collection.kind}",
-        disabled=not shown.has_space,
-        persist_state="session",
-    )
+    layout = chosen_layout(shown) if shown.has_space else "mosaic"
     with st.container(width="content"):
         column, visible = colour_and_filter(shown)
     st.space("stretch")
@@ -68,11 +57,26 @@ def map_controls(shown: Shown, highlighted: Ints | None) -> MapView:
         table_download(shown, "CSV", ".csv", type="tertiary", disabled=shown.clustering.provisional)
     return MapView(
         clustering=shown.clustering.name,
-        layout=layout if shown.has_space else "mosaic",
+        layout=layout,
         colour_by=None if column is None else column_values(shown.run.collection, column),
         visible=visible,
         selected=highlighted,
         height=HEIGHT,
+    )
+
+
+def chosen_layout(shown: Shown) -> str:
+    kind = shown.collection.kind
+    return st.segmented_control(
+        "Layout",
+        list(LAYOUTS),
+        default="mosaic" if kind == "images" else "tsne",
+        required=True,
+        format_func=lambda key: LAYOUTS[key] if key == "mosaic" else f"{LAYOUTS[key]} map",
+        label_visibility="collapsed",
+        size="large",
+        key=f"layout-{kind}",
+        persist_state="session",
     )
 
 

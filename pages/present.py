@@ -42,7 +42,7 @@ def present_page() -> None:
             )
             if st.button("Leave", icon=":material/close:", type="tertiary"):
                 go("share")
-        group_map([shown], MapView(clustering=shown.clustering.name, layout=layout), "stage-map")
+        group_map(shown, MapView(clustering=shown.clustering.name, layout=layout), "stage-map")
     if collection.kind == "texts":
         word_clouds(shown)
     else:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from clustering_core import pipeline
 from clustering_core.data.items import Table
+from clustering_core.data.wording import counted
 from clustering_core.errors import InputError
 from clustering_core.interests.catalogue import Entry, entries_for, title
 from clustering_core.interests.syntax import LISTING_KINDS, make_request
@@ -89,7 +90,7 @@ def start_bar(form: Form, interests: list[Interest], fields: dict[str, Any]) -> 
     with st.container(horizontal=True, vertical_alignment="center"):
         summary = st.container(gap=None)
         k = None if interests else form.count("single")
-        titles = listed([f"**{plain(title(interest))}**" for interest in interests])
+        titles = listed([described(interest) for interest in interests])
         summary.markdown(f"Group by {titles}" if interests else "Group by **overall likeness**")
         try:
             need_filled(interests)
@@ -110,6 +111,11 @@ def start_bar(form: Form, interests: list[Interest], fields: dict[str, Any]) -> 
         if st.button("Start", type="primary", disabled=not request, width=140) and request:
             start(form, request)
     return request
+
+
+def described(interest: Interest) -> str:
+    count = f" ({counted(interest.k, 'group')})" if interest.k else ""
+    return f"**{plain(title(interest))}**{count}"
 
 
 def need_filled(interests: list[Interest]) -> None:

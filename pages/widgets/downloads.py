@@ -1,7 +1,7 @@
 """Download buttons whose files are made only when they are asked for."""
 
 from collections.abc import Callable
-from typing import IO, Any
+from typing import Any, BinaryIO
 
 import streamlit as st
 
@@ -13,7 +13,7 @@ from pages.widgets.shown import Shown
 
 
 def download(
-    label: str, name: str, make: Callable[[], bytes | str | IO[bytes]], **style: Any
+    label: str, name: str, make: Callable[[], bytes | str | BinaryIO], **style: Any
 ) -> None:
     """`name` may hold the user's text."""
     file_name = "-".join(safe_path(name).parts)

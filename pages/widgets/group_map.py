@@ -1,6 +1,6 @@
 """The canvas map on a page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -24,22 +24,21 @@ _FIT = """
 
 
 def group_map(
-    layers: Sequence[Shown],
+    shown: Shown,
     view: MapView,
     key: str,
     on_select: Callable[[dict[str, Any]], None] | None = None,
 ) -> None:
-    """Draw clusterings of one collection. Under one key, items glide from view to view."""
-    results = shared_workspace().results
-    maps = {s.clustering.name: results.maps(s.run.id, s.clustering.name) for s in layers}
-    items = _items(layers[0].run.collection)
+    """Under one key, items glide from one clustering or layout to the next."""
+    name = shown.clustering.name
+    maps = {name: shared_workspace().results.maps(shown.run.id, name)}
 
     def report() -> None:
         if on_select and (event := st.session_state[key]["selection"]):
             on_select(event)
 
     mount = st.components.v2.component("regroup_map", js=map_script(), css=map_style() + _FIT)
-    data = map_payload(items, [layer.clustering for layer in layers], maps, view)
+    data = map_payload(_items(shown.run.collection), [shown.clustering], maps, view)
     mount(data=data, key=key, on_selection_change=report)
 
 

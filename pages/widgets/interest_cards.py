@@ -31,12 +31,9 @@ def catalogue_card(form: Form, name: str, entry: Entry, previews: Previews) -> I
     """A built-in interest, if it is ticked. Recipes that the user left alone stay unnamed."""
     with form.card(name):
         ticked = form.tick(name, entry.title, entry.summary)
-        st.space("stretch")
         slot = _slot(form)
-        with st.container(horizontal=True, horizontal_alignment="distribute", wrap=False):
-            k = form.count(name)
-            panel = st.popover("Adjust", type="tertiary", key=f"adjust-{name}")
-        with panel:
+        k = form.count(name)
+        with st.expander("Adjust", type="compact"):
             keep = _recipe(form, name, "keep", entry.keep)
             change = _recipe(form, name, "change", entry.change)
     previews.append(partial(_preview, form, name, slot, keep, change))

@@ -83,7 +83,8 @@ def show_matrix(shown: Shown, table: CrossTable, key: str) -> bool:
 
 def _largest_mismatch(table: CrossTable) -> tuple[int, int]:
     """The fullest cell off the diagonal; the first cell where all items are on it."""
-    off = table.counts * ~np.eye(*table.counts.shape, dtype=bool)
+    off = table.counts.copy()
+    np.fill_diagonal(off, 0)
     return divmod(int(off.argmax()), off.shape[1])
 
 

@@ -1,6 +1,5 @@
 """Any two clusterings or columns: a cross-table, a flow diagram or linked maps."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -78,12 +77,12 @@ def _sides(shown: Shown) -> dict[tuple[str, str], str]:
 def _linked_maps(shown: Shown, layers: list[Shown | str]) -> None:
     st.caption("Lasso items, or click a group's name, on one map to find them on the other.")
     rows = st.session_state.get(f"linked-{shown.run.collection}")
-    for place, (column, layer) in enumerate(zip(st.columns(2), layers, strict=True)):
-        view = MapView(selected=rows, height=460)
-        if isinstance(layer, str):
-            layer, view = shown, replace(view, colour_by=column_values(shown.run.collection, layer))
+    for place, (column, side) in enumerate(zip(st.columns(2), layers, strict=True)):
+        layer = side if isinstance(side, Shown) else shown
+        colours = column_values(shown.run.collection, side) if isinstance(side, str) else None
+        view = MapView(selected=rows, colour_by=colours, height=460)
         with column:
-            group_map([layer], view, f"linked-map-{place}", partial(_link, layer))
+            group_map(layer, view, f"linked-map-{place}", partial(_link, layer))
             if layer.stamp != shown.stamp:
                 watch(layer.run, layer.missing())
 

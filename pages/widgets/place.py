@@ -42,9 +42,9 @@ def locate() -> Place:
     runs = workspace.runs.all(collection.id) if collection else []
     newest = min(runs, key=lambda run: run.comparison is not None, default=None)
     run = next((run for run in runs if asked and run.id == asked.id), newest)
-    place = Place(collection, run, runs, wanted.get("by"))
-    look_at(collection=collection and collection.id, run=run and run.id, by=place.by)
-    return place
+    by = wanted.get("by")
+    look_at(collection=collection.id if collection else None, run=run.id if run else None, by=by)
+    return Place(collection, run, runs, by)
 
 
 def look_at(**wanted: str | None) -> None:

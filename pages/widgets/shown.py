@@ -66,8 +66,10 @@ class Shown:
 
 def remembered(function: Callable[P, T]) -> Callable[P, T]:
     """Cache a function of a `Shown` until its clustering changes."""
-    by_stamp = {Shown: lambda shown: shown.stamp}
-    return st.cache_resource(function, max_entries=48, show_spinner=False, hash_funcs=by_stamp)
+    cache = st.cache_resource(
+        max_entries=48, show_spinner=False, hash_funcs={Shown: lambda shown: shown.stamp}
+    )
+    return cache(function)
 
 
 def need_groups(place: Place) -> tuple[Run, list[str]]:

@@ -35,13 +35,14 @@ class Form:
         return ticked
 
     def count(self, name: str) -> int | None:
-        """The number of groups, or None to have it estimated."""
+        """The number of groups, or None to have it estimated. Giving one ticks its card."""
         return st.number_input(
             "Number of groups",
             min_value=1,
             value=None,
-            placeholder="Groups: automatic",
+            placeholder="Groups: auto",
             label_visibility="collapsed",
-            width=200,
+            width=176,
+            on_change=lambda: st.session_state.update({self.key(f"tick-{name}"): True}),
             **self.kept(f"k-{name}"),
         )

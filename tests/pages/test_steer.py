@@ -25,12 +25,12 @@ def test_three_clicks_start_a_steered_run(visit, workspace):
 
 def test_a_strength_redraws_the_preview_and_reaches_the_request(visit, workspace):
     key = add(workspace, "discs.zip", picture_zip()).id
-    app = visit("steer").set("checkbox", "Colour", True)
+    app = visit("steer")
     yours, kept, broken = (shelf["tiles"] for shelf in app.component("preview-color")["shelves"])
     assert [tile["image"] for tile in yours] != [tile["image"] for tile in broken]
 
     app.at.slider(key=f"keep-color-crop-{key}").set_value(1.0)
-    app.at.number_input(key=f"k-color-{key}").set_value(3)
+    app.at.number_input(key=f"k-color-{key}").set_value(3)  # This ticks the card.
     now = [shelf["tiles"] for shelf in app.run().component("preview-color")["shelves"]]
     assert (now[0], now[2]) == (yours, broken)
     assert now[1] != kept
