@@ -17,7 +17,7 @@ from clustering_core.methods.inputs.pictures import PictureInputs
 from clustering_core.methods.losses.centres import centre_loss
 from clustering_core.methods.losses.triplet import triplet_loss, variance_loss
 from clustering_core.methods.networks.heads import mlp
-from clustering_core.methods.networks.pictures import PictureNetwork, PretrainedResNet
+from clustering_core.methods.networks.pictures import PictureNetwork
 from clustering_core.methods.registry import read_settings
 from clustering_core.methods.settings import CMClustsSettings
 from clustering_core.methods.stages import (
@@ -103,8 +103,10 @@ def learn_interest(
     if isinstance(inputs, FeatureInputs):
         model = InterestNetwork(nn.Identity(), inputs.width, trainer.k, settings)
     else:
+        from clustering_core.methods.networks.pretrained import PretrainedResNet
+
         resnet = PretrainedResNet(hub.model_folder(RESNET, trainer.progress))
-        backbone = PictureNetwork(resnet, 2048, settings.compile)
+        backbone = PictureNetwork(resnet, resnet.width, settings.compile)
         model = InterestNetwork(backbone, backbone.width, trainer.k, settings)
 
     def place_centres(epoch: int, generator: Generator) -> None:

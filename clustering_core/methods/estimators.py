@@ -19,7 +19,7 @@ from clustering_core.methods import settings as defaults
 from clustering_core.methods.cmclusts import learn_interest
 from clustering_core.methods.costs import QUICK_EPOCH_STEPS
 from clustering_core.methods.dcfsce import learn_dcfsce
-from clustering_core.methods.fitting import learn_groups
+from clustering_core.methods.fitting import Learn, learn_groups
 from clustering_core.methods.icbpc import learn_icbpc
 from clustering_core.methods.inputs.features import Encoded, FeatureInputs
 from clustering_core.methods.mikan import learn_mikan
@@ -27,8 +27,6 @@ from clustering_core.methods.stages import Labeller, label_batch
 from clustering_core.methods.tcss import learn_tcss
 from clustering_core.methods.training import Trainer
 from clustering_core.progress import SILENT, Progress
-
-Learn = Callable[[FeatureInputs, Trainer], Labeller]
 
 
 class _Estimator(ClusterMixin, BaseEstimator):

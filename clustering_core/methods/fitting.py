@@ -2,12 +2,10 @@
 
 import hashlib
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional as F
 
 from clustering_core.arrays import Floats, Ints
 from clustering_core.encoding.device import best_device, describe
@@ -19,16 +17,16 @@ from clustering_core.methods.settings import Settings
 from clustering_core.methods.stages import (
     Labeller,
     NearestCentre,
-    embed_members,
     find_groups,
     label_batch,
 )
 from clustering_core.methods.task import Fit, Task
-from clustering_core.methods.training import SMALLEST_BATCH, Trainer
+from clustering_core.methods.training import Trainer
 
-AnyInputs = TypeVar("AnyInputs", bound=Inputs)
+Learn = Callable[[Inputs, Trainer], Labeller]
 
 ENCODED_VIEWS = 256
+FEWEST_ITEMS = 16
 
 
 class Learnt(NamedTuple):
@@ -41,13 +39,11 @@ class Learnt(NamedTuple):
     space: Floats
 
 
-def learn_groups(
-    learn: Callable[[AnyInputs, Trainer], Labeller], inputs: AnyInputs, trainer: Trainer
-) -> Learnt:
+def learn_groups(learn: Learn, inputs: Inputs, trainer: Trainer) -> Learnt:
     """Train, label every item and refuse a collapse. The global random state is left as it was."""
     with torch.random.fork_rng():
         torch.manual_seed(trainer.seed)
-        labeller = (learn if _can_train(len(inputs), trainer) else _untrained)(inputs, trainer)
+        labeller = (learn if _can_train(inputs, trainer.k) else _untrained)(inputs, trainer)
     trainer.progress.stage("Sorting the items into groups", inputs.total)
     parts = []
     for start in range(0, inputs.total, inputs.chunk):
@@ -69,14 +65,16 @@ def fit_task(
     task: Task,
     title: str,
     settings: Settings,
-    make_inputs: Callable[[torch.device], AnyInputs],
-    learn: Callable[[AnyInputs, Trainer], Labeller],
+    make_inputs: Callable[[torch.device], Inputs],
+    learn: Learn,
 ) -> Fit:
     """Fit on the best device, and on the CPU if that runs out of memory even with tiny batches."""
 
     def fit_on(device: torch.device) -> Fit:
         trainer = _trainer(task, title, settings)
         inputs = make_inputs(device)
+        if not _can_train(inputs, trainer.k):
+            inputs = FeatureInputs(task.space(), None, trainer.k, device)
         task.progress.device(describe(device))
         learnt = learn_groups(learn, inputs, trainer)
         return Fit(
@@ -113,21 +111,15 @@ def encoded_views(task: Task, name: str, most: int = ENCODED_VIEWS) -> Encoded:
     return Encoded(items, task.features.view(task.basis, getattr(task, name), items))
 
 
-def _can_train(distinct: int, trainer: Trainer) -> bool:
-    if trainer.k > 1 and distinct < max(trainer.k + 1, SMALLEST_BATCH):
-        trainer.note("There are too few different items to train on, so k-means grouped them.")
-        return False
-    return trainer.k > 1
+def _can_train(inputs: Inputs, k: int) -> bool:
+    return k > 1 and len(inputs) >= max(FEWEST_ITEMS, 2 * k)
 
 
 def _untrained(inputs: Inputs, trainer: Trainer) -> Labeller:
-    centres = find_groups(embed_members(_coarse, inputs), trainer.k, trainer.seed).centres
-    return Labeller(_coarse, NearestCentre(centres))
-
-
-def _coarse(batch: Tensor) -> Tensor:
-    """Any input as vectors; pictures as thumbnails."""
-    return (F.adaptive_avg_pool2d(batch, 8) if batch.ndim == 4 else batch).flatten(1).float()
+    if trainer.k > 1:
+        trainer.note("There are too few different items to train on, so k-means grouped them.")
+    centres = find_groups(inputs.data, trainer.k, trainer.seed).centres
+    return Labeller(torch.nn.Identity(), NearestCentre(centres))
 
 
 def _trainer(task: Task, title: str, settings: Settings) -> Trainer:

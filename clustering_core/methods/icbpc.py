@@ -61,6 +61,10 @@ class Centroids(nn.Module):
         self, encoder: nn.Module, decoder: nn.Module | None, k: int, settings: ICBPCSettings
     ) -> None:
         super().__init__()
+        if settings.pretrain:
+            # Pretraining fixes neither the codes' mean nor their scale. Left free, small codes
+            # would make the first steps on the centres throw every item onto the same one.
+            encoder = nn.Sequential(encoder, nn.BatchNorm1d(settings.width, affine=False))
         self.settings, self.encoder, self.decoder = settings, encoder, decoder
         self.centres = nn.Buffer(even_centres(k, settings.width))
         self.shares = nn.Buffer(_shares(settings.proportions, k))

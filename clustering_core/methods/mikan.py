@@ -115,7 +115,7 @@ def learn_mikan(settings: MIKANSettings, inputs: Inputs, trainer: Trainer) -> La
     if isinstance(inputs, FeatureInputs):
         encoder, width = Adapter(inputs.width), inputs.width
     else:
-        from clustering_core.methods.networks.sentences import SentenceNetwork
+        from clustering_core.methods.networks.pretrained import SentenceNetwork
 
         assert isinstance(inputs, TextInputs)
         encoder = sentences = SentenceNetwork(inputs.folder)

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import torch
 from tokenizers import Encoding, Tokenizer
-from transformers import AutoModelForMaskedLM
 
 from clustering_core.encoding.device import autocast
+from clustering_core.methods.networks.pretrained import masked_language_model
 from clustering_core.progress import Progress
 
 CANDIDATES = 10
@@ -22,7 +22,7 @@ class Substitution:
         self, folder: Path, share: float, tokens: int, device: torch.device, progress: Progress
     ) -> None:
         self.share, self.device, self.progress = share, device, progress
-        self.model = AutoModelForMaskedLM.from_pretrained(folder).to(device).eval()
+        self.model = masked_language_model(folder).to(device)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.enable_truncation(tokens)
         self.tokenizer.enable_padding()

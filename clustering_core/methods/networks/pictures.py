@@ -1,7 +1,6 @@
 """Convolutional networks for full depth. All take (pictures, 3, side, side) from 0 to 1."""
 
 from itertools import pairwise
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +19,10 @@ class PictureNetwork(nn.Module):
         super().__init__()
         self.body = body.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.width = width
+        for layer in body.modules():
+            if isinstance(layer, nn.BatchNorm2d):
+                # The running statistics must keep up even where an epoch has only a few steps.
+                layer.momentum = 0.5
         if compiled:
             self.body.compile()
 
@@ -28,19 +31,6 @@ class PictureNetwork(nn.Module):
         scaled = ((pictures - 0.449) / 0.226).contiguous(memory_format=torch.channels_last)
         with autocast(pictures.device):
             return self.body(scaled).float()
-
-
-class PretrainedResNet(nn.Module):
-    """CMClusts' ResNet-50, 2048 wide."""
-
-    def __init__(self, folder: Path) -> None:
-        from transformers import ResNetModel
-
-        super().__init__()
-        self.resnet = ResNetModel.from_pretrained(folder)
-
-    def forward(self, pictures: Tensor) -> Tensor:
-        return self.resnet(pictures).pooler_output.flatten(1)
 
 
 def resnet34(side: int) -> nn.Module:
