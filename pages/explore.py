@@ -109,7 +109,7 @@ def still_to_come(jobs: dict[str, Job], layout: str) -> None:
 
 
 def detail_views(shown: Shown) -> dict[str, Callable[[Shown], None]]:
-    """The first is computed with every click, so the slow one comes last."""
+    """The first is open until the user picks another."""
     views: dict[str, Callable[[Shown], None]] = {}
     if shown.collection.kind == "texts":
         views["Word clouds"] = details.word_clouds

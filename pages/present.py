@@ -50,7 +50,7 @@ def present_page() -> None:
         groups = tuple(page_of(list(shown.groups), GROUPS_PER_PAGE, "groups"))
         with slot:
             gallery(group_shelves(shown, groups), "groups", across=SAMPLES["images"], wall=True)
-    watch(run, shown.missing())
+    watch(run, shown)
 
 
 present_page()

@@ -32,37 +32,36 @@ def with_examples(form: Form, interests: list[Interest], runs: list[Run]) -> lis
     """The interests with the user's examples, which correct one of them or stand on their own."""
     with st.container(border=True, key="example-chooser"):
         with st.container(horizontal=True):
-            targets = {interest.name: interest for interest in [OWN, *interests]}
-            texts = {name: f"Correct {title(one)}" for name, one in targets.items()}
-            name = st.selectbox(
-                "The examples",
-                list(targets),
-                format_func=distinct(
-                    texts | {OWN.name: "Make a grouping of their own"}
-                ).__getitem__,
-                width=280,
-                **form.kept("examples-target"),
-            )
-            target = targets[name]
-            run, earlier = _last_examples(form, name, runs)
-            groups = target.words if target.kind == "words" else _typed_groups(form, name, earlier)
-        given: dict[int, str] = st.session_state.setdefault(
-            form.key(f"given-{name}"), dict(earlier)
-        )
+            target = _target(form, interests)
+            run, earlier = _last_examples(form, target.name, runs)
+            groups = _groups(form, target, earlier)
+        given = st.session_state.setdefault(form.key(f"given-{target.name}"), dict(earlier))
         offer = _random_rows(form)
         if run:
             st.caption("First come the items whose answer would help most, then your examples.")
-            offer = list(dict.fromkeys([*_helpful(run.id, name, list(earlier)), *earlier, *offer]))
-        _chooser(form, tuple(dict.fromkeys(groups)), given, offer)
+            offer = [*_helpful(run.id, target.name, list(earlier)), *earlier, *offer]
+        _chooser(form, tuple(dict.fromkeys(groups)), given, list(dict.fromkeys(offer)))
     examples = {form.collection.ids[row]: group for row, group in given.items() if group in groups}
-    targets[name] = target.model_copy(update={"examples": examples})
-    return [one for one in targets.values() if one.kind != "examples" or one.name == name]
+    filled = target.model_copy(update={"examples": examples})
+    if target is OWN:
+        return [filled, *interests]
+    return [filled if interest is target else interest for interest in interests]
 
 
-def _typed_groups(form: Form, name: str, earlier: dict[int, str]) -> tuple[str, ...]:
+def _target(form: Form, interests: list[Interest]) -> Interest:
+    targets = {interest.name: interest for interest in [OWN, *interests]}
+    texts = {name: f"Correct {title(interest)}" for name, interest in targets.items()}
+    texts = distinct(texts | {OWN.name: "Make a grouping of their own"})
+    kept = form.kept("examples-target")
+    return targets[st.selectbox("The examples", list(targets), 0, texts.__getitem__, **kept)]
+
+
+def _groups(form: Form, target: Interest, earlier: dict[int, str]) -> tuple[str, ...]:
+    if target.kind == "words":
+        return target.words
     label = "Names of the groups, with commas between"
     names = ", ".join(dict.fromkeys(earlier.values())) or "A, B"
-    return split_words(st.text_input(label, names, **form.kept(f"examples-groups-{name}")))
+    return split_words(st.text_input(label, names, **form.kept(f"groups-{target.name}")))
 
 
 def _chooser(form: Form, groups: tuple[str, ...], given: dict[int, str], offer: list[int]) -> None:

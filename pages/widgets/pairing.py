@@ -84,7 +84,7 @@ def _linked_maps(shown: Shown, layers: list[Shown | str]) -> None:
         with column:
             group_map(layer, view, f"linked-map-{place}", partial(_link, layer))
             if layer.stamp != shown.stamp:
-                watch(layer.run, layer.missing())
+                watch(layer.run, layer)
 
 
 def _link(layer: Shown, event: dict[str, Any]) -> None:

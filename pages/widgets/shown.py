@@ -1,6 +1,6 @@
 """The clustering on view, which Explore, Compare, Share and the presentation all start from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ParamSpec, TypeVar
 
@@ -99,17 +99,21 @@ def open_result(place: Place, title: str) -> Shown:
     with switch:
         grouping_switch(run, names, shown.clustering.name)
     with news:
-        watch(run, shown.missing())
+        watch(run, shown)
     with st.container(key="notice"):
-        if run.error:
-            st.warning(f"This run stopped short. {plain(run.error)} Restart it under Runs.")
-        elif shown.clustering.provisional:
-            seen = items(int(shown.clustering.sizes.sum()), shown.collection.kind)
-            st.info(f"A first look at {seen} of {len(shown.collection):,}. The rest will follow.")
-        elif misfits := np.count_nonzero(shown.clustering.record.get("fits_none", ())):
-            amount = items(int(misfits), shown.collection.kind)
-            st.warning(f"Fitting no group: {amount}. Explore lists them under Worth a look.")
+        _notice(shown)
     return shown
+
+
+def _notice(shown: Shown) -> None:
+    clustering, kind = shown.clustering, shown.collection.kind
+    if error := shown.run.error:
+        st.warning(f"This run stopped short. {plain(error)} Restart it under Runs.")
+    elif clustering.provisional:
+        seen = items(int(clustering.sizes.sum()), kind)
+        st.info(f"A first look at {seen} of {len(shown.collection):,}. The rest will follow.")
+    elif misfits := int(np.count_nonzero(clustering.record.get("fits_none", ()))):
+        st.warning(f"No group fits {items(misfits, kind)}: see Worth a look on the Explore page.")
 
 
 def grouping_switch(run: Run, names: list[str], current: str) -> None:
@@ -133,11 +137,14 @@ def grouping_switch(run: Run, names: list[str], current: str) -> None:
     )
 
 
-def watch(run: Run, jobs: Mapping[str, Job] | None = None) -> None:
-    """Show the run's progress, and redraw the page when it or one of the jobs has something new."""
-    awaited = [job for job in (jobs or {}).values() if not job.error]
-    if run.active or awaited:
-        _watch(run, _stamps(run.id), awaited)
+def watch(run: Run, shown: Shown | None = None) -> None:
+    """Show the run's progress, and redraw the page when the run has news or `shown` gets more."""
+    jobs = [job for job in shown.missing().values() if not job.error] if shown else []
+    stamps = _stamps(run.id)
+    if shown and shown.stamp not in stamps:  # It has changed since it was read.
+        st.rerun()
+    if run.active or jobs:
+        _watch(run, stamps, jobs)
 
 
 @st.fragment(run_every=POLL_SECONDS)

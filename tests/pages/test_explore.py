@@ -112,7 +112,7 @@ def test_newly_placed_items_show_those_that_fit_no_group(visit, workspace, run_i
     placed = grouping([0, 1, 2] * 3, "ABC", record={"fits_none": np.arange(9) == 4})
     applied = plant(workspace, new, placed, applies=run_id)
     app = visit("explore", run=applied)
-    assert "Fitting no group: 1 text." in app.text
+    assert "No group fits 1 text" in app.text
     app.widget("menu_button", "Worth a look").click("Items that fit no group")
     assert app.run().rows("selected") == [4]
 
