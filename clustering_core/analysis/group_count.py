@@ -9,7 +9,7 @@ from clustering_core.analysis.terrain import Terrain, principal
 from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows, unit_spread
 
 MOST_ITEMS = 3000
-NEAR_TIE = 0.15
+NEAR_TIE = 0.12
 COUNTS = np.r_[2:17, 18, 20, 22, 25, 28, 32, 40, 50, 64, 80, 100, 128, 160, 200]
 
 
@@ -76,7 +76,8 @@ def _recommended(terrain: Terrain, ks: Ints, levels: list[list[Ints]]) -> int:
     merit = merits.max(axis=1) - (0.3 + np.median(leaks)) * np.log(ks)
     best = merit.argmax()
     # Of two near ties take the larger: a group cut in two loses less than two groups run together.
-    return int(ks[(merit >= merit[best] - NEAR_TIE) & (ks <= 1.3 * ks[best])].max())
+    reach = ks[best] * (1.1 + ks[best] / 20)
+    return int(ks[(merit >= merit[best] - NEAR_TIE) & (ks <= reach)].max())
 
 
 def _inertia(x: Floats, labels: Ints) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import hstack
+from scipy.sparse.csgraph import connected_components
 
 from clustering_core.analysis import merging
 from clustering_core.analysis.graph import Graph, membership
@@ -16,7 +17,10 @@ MOST_RESTARTED = 30
 LEAK_FLOOR = 0.2
 UNEVENNESS_COST = 0.3
 MOST_STRAY = 0.3
-HEAD_START_ITEMS = 30
+WORST_COST = 1.0
+LEAST_GAIN = 0.01
+NOISY_ITEMS = 10
+CLEAN = 0.05
 
 
 def members(terrain: Terrain, k: int, seed: int) -> Iterator[Ints]:
@@ -56,17 +60,28 @@ def challengers(terrain: Terrain, k: int) -> Iterator[Ints]:
     yield terrain.cut(merging.by_leak(links), k)
 
 
-def choose(graph: Graph, favourite: Ints, others: list[Ints]) -> Ints:
-    """The grouping of least cost. On few items the favourite starts ahead, as cuts are noisy."""
-    costs = [cost(graph, labels) for labels in (favourite, *others)]
-    costs[0] -= HEAD_START_ITEMS / len(favourite)
-    return (favourite, *others)[np.argmin(costs)]
+def choose(terrain: Terrain, favourite: Ints, seed: int) -> Ints:
+    """The favourite, unless the three best challengers beat it on average; then the best of them.
+
+    One cheap cut alone often runs real groups together, and on few items all cuts are noisy.
+    """
+    graph, k = terrain.graph, int(favourite.max()) + 1
+    if graph.cut(graph.settled(favourite)).leak < CLEAN:
+        # Where groups are islands with no links between them, only distance says which to join.
+        plain = kmeans(terrain.points, k, seed).labels
+        if connected_components(graph.links)[0] > k or graph.cut(plain).leak < CLEAN / 10:
+            return plain
+    others = list(challengers(terrain, k))
+    bar = cost(graph, favourite)
+    gains = np.array([max(bar - cost(graph, labels), -0.1) for labels in others])
+    needed = LEAST_GAIN + NOISY_ITEMS / len(favourite)
+    return others[gains.argmax()] if np.sort(gains)[-3:].mean() > needed else favourite
 
 
 def cost(graph: Graph, labels: Ints) -> float:
     """Low where neighbours share groups. Uneven sizes cost extra, since they cut fewer links."""
     cut = graph.cut(graph.settled(labels, 3))
     if cut.stray > MOST_STRAY:
-        return np.inf
+        return WORST_COST
     unevenness = np.sqrt(max(1 - cut.entropy / np.log(max(labels.max() + 1, 2)), 0))
     return float(np.log(cut.leak + LEAK_FLOOR) + UNEVENNESS_COST * unevenness)

@@ -100,9 +100,7 @@ def _chosen(terrain: Terrain, k: int, seed: int, progress: Progress) -> Ints:
         members.append(labels)
         progress.advance(0)
     favourite = candidates.consensus(members, k)
-    if len(terrain.sizes) < k:
-        return favourite
-    return candidates.choose(terrain.graph, favourite, list(candidates.challengers(terrain, k)))
+    return candidates.choose(terrain, favourite, seed)
 
 
 def _space(terrain: Terrain, axes: Floats, k: int) -> Floats:

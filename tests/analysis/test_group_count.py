@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from sklearn.datasets import make_blobs, make_moons
+from sklearn.metrics import silhouette_score
+
+from clustering_core.analysis.group_count import count_curves, silhouette
+
+
+@pytest.mark.parametrize(("k", "width"), [(2, 100), (3, 4), (5, 10), (12, 30), (25, 64)])
+def test_clear_groups_are_counted(k, width):
+    x, _ = make_blobs(800, width, centers=k, random_state=k)
+    curves = count_curves(x)
+    assert curves.recommended == k
+    assert curves.ks[curves.silhouette.argmax()] == k
+
+
+def test_curved_groups_are_counted():
+    assert count_curves(make_moons(600, noise=0.05, random_state=0)[0]).recommended == 2
+
+
+def test_the_inertia_is_the_share_of_variance_within_groups():
+    x, truth = make_blobs(300, 4, centers=3, random_state=3)
+    within = sum(x[truth == g].var(axis=0).sum() for g in range(3)) / 3 / x.var(axis=0).sum()
+    curves = count_curves(x)
+    assert curves.ks[:3].tolist() == [1, 2, 3]
+    assert curves.inertia[[0, 2]] == pytest.approx([1, within], rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"), [([[1]], 1), ([[4]] * 9, 1), ([[0], [1]], 2), ([[0], [1], [9]], 2)]
+)
+def test_a_handful_of_items(rows, expected):
+    assert count_curves(np.array(rows, float)).recommended == expected
+
+
+def test_the_silhouette_is_close_to_the_one_over_all_pairs():
+    x, labels = make_blobs(300, 20, centers=4, cluster_std=5, random_state=0)
+    assert silhouette(x, labels) == pytest.approx(silhouette_score(x, labels), abs=0.01)
