@@ -22,7 +22,7 @@ def log_soft_assign(points: Tensor, centres: Tensor, omega: Tensor | float = 1.0
 def sharpened(soft: Tensor) -> Tensor:
     """The fixed target for (..., items, groups) assignments.
 
-    Dividing by the groups' sizes stops large groups from absorbing the rest.
+    Each group's share is divided by its size, or the largest would keep growing.
     """
     weights = soft.detach().square() / soft.detach().sum(dim=-2, keepdim=True).clamp_min(1e-30)
     return weights / weights.sum(dim=-1, keepdim=True)

@@ -12,8 +12,8 @@ def triplet_loss(anchors: Tensor, positives: Tensor, negatives: Tensor, margin: 
 def variance_loss(anchors: Tensor) -> Tensor:
     """Penalise each dimension of (items, width) unit rows that has under half its even spread.
 
-    Without it a network can meet the margin by detecting augmentation artefacts, while it maps
-    all originals to one point.
+    Without it, spotting the traces of an augmentation meets the margin with no spread at all
+    among the items.
     """
     spread = (anchors.shape[1] * anchors.var(dim=0, correction=0) + 1e-4).sqrt()
     return (0.5 - spread).relu().mean()

@@ -24,7 +24,7 @@ def spline_bases(x: Tensor, grid: int) -> Tensor:
 
 
 class KanLayer(nn.Module):
-    """Inputs are normalised and squashed first, because splines vanish outside their knots."""
+    """Inputs are normalised and squashed first, so that all of them fall on the grid."""
 
     def __init__(self, before: int, after: int, grid: int) -> None:
         super().__init__()
