@@ -1,6 +1,6 @@
 """The features of a collection's items, by the name of the block."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from clustering_core.data.items import Images, Items, Table, Texts
 from clustering_core.encoding import wording
 from clustering_core.encoding.descriptors import DESCRIPTORS, describe_pictures
 from clustering_core.encoding.pictures import View, encode_pictures
-from clustering_core.encoding.sentences import encode_texts, sentence_network
+from clustering_core.encoding.sentences import encode_feeling, encode_texts, sentence_network
 from clustering_core.encoding.tabular import encode_table
 from clustering_core.progress import SILENT, Progress
 
@@ -20,7 +20,13 @@ DEFAULT_BLOCKS = {
     "table": ("columns",),
     "vectors": ("vectors",),
 }
-_WORDING = {"terms": wording.terms, "style": wording.style, "spelling": wording.spelling}
+OPENING_CHARACTERS = 300
+_WORDING: dict[str, Callable[[tuple[str, ...]], Floats]] = {
+    "terms": wording.terms,
+    "usage": wording.usage,
+    "style": wording.style,
+    "spelling": wording.spelling,
+}
 
 
 class Features:
@@ -54,7 +60,7 @@ class Features:
             if name in _WORDING:
                 self.progress.stage("Counting words")
                 return _WORDING[name](items.texts)
-            return encode_texts(items, sentence_network(items), self.progress)
+            return self._of_texts(items, name, None)
         return encode_table(items.frame)[0] if isinstance(items, Table) else items.values
 
     def _altered(self, name: str, view: View, rows: Ints) -> Floats:
@@ -77,7 +83,17 @@ class Features:
             joint = _WORDING[name](items.texts + altered)
             back = np.linalg.lstsq(joint[: len(items)], self.block(name))[0]
             return joint[len(items) :] @ back
-        return encode_texts(Texts(altered), sentence_network(items), self.progress, originals)
+        return self._of_texts(Texts(altered), name, originals)
+
+    def _of_texts(self, texts: Texts, name: str, originals: Texts | None) -> Floats:
+        if name == "feeling":
+            return encode_feeling(texts, self.progress, originals)
+        assert isinstance(self.items, Texts)
+        if name == "opening":
+            openings = tuple(text[:OPENING_CHARACTERS] for text in texts.texts)
+            if openings != texts.texts:
+                texts, originals = Texts(openings), originals or texts
+        return encode_texts(texts, sentence_network(self.items), self.progress, originals)
 
     def _of_pictures(self, images: Images, name: str, view: View | None) -> Floats:
         if name in DESCRIPTORS:

@@ -81,7 +81,7 @@ ENGLISH = Network(model=MINILM, module="Sentences", size=256, outputs=("meaning"
 ANY_LANGUAGE = Network(
     model=MULTILINGUAL, module="Sentences", size=128, outputs=("meaning",), per_second=600
 )
-ENTAILMENT = Network(model=NLI, module="Entailment", size=256, outputs=("logits",), per_second=200)
+ENTAILMENT = Network(model=NLI, module="Entailment", size=256, outputs=("feeling",), per_second=120)
 
 PICTURE_NETWORKS = {
     block: network

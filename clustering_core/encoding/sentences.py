@@ -1,7 +1,7 @@
 """Texts through a sentence encoder: chunked where long, and batched by length."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -14,10 +14,11 @@ from clustering_core.encoding import device, hub
 from clustering_core.encoding.backends import Batch
 from clustering_core.encoding.encode import Encoded, Job, infer, through_cache
 from clustering_core.encoding.languages import needs_multilingual
-from clustering_core.encoding.models import ANY_LANGUAGE, ENGLISH, Network
+from clustering_core.encoding.models import ANY_LANGUAGE, ENGLISH, ENTAILMENT, Network
 from clustering_core.progress import Progress
 
 CHARACTERS_A_STEP = 40_000
+FEELINGS = ("The writer is happy.", "The writer is unhappy.")
 
 
 def sentence_network(texts: Texts) -> Network:
@@ -28,7 +29,34 @@ def sentence_network(texts: Texts) -> Network:
 def encode_texts(
     texts: Texts, network: Network, progress: Progress, originals: Texts | None = None
 ) -> Floats:
-    """(texts, width) unit rows. A long text is the mean of its pieces, weighted by their length.
+    """(texts, width) unit rows."""
+
+    def read(pieces: list[list[int]]) -> Floats:
+        return unit_rows(run_tokens(network, pieces, progress))
+
+    return unit_rows(_by_pieces(texts, network, read, progress, originals))
+
+
+def encode_feeling(texts: Texts, progress: Progress, originals: Texts | None = None) -> Floats:
+    """(texts, 2) log odds that the writer is happy, and unhappy, by an entailment model."""
+
+    def read(pieces: list[list[int]]) -> Floats:
+        tokenizer = load_tokenizer(hub.model_folder(ENTAILMENT.model), ENTAILMENT.size)
+        claims = [tokenizer.encode(claim).ids[1:] for claim in FEELINGS]
+        logits = run_tokens(ENTAILMENT, [p + claim for p in pieces for claim in claims], progress)
+        return (logits[:, 1] - logits[:, 0]).reshape(len(pieces), len(claims))
+
+    return _by_pieces(texts, ENTAILMENT, read, progress, originals)
+
+
+def _by_pieces(
+    texts: Texts,
+    network: Network,
+    read: Callable[[list[list[int]]], Floats],
+    progress: Progress,
+    originals: Texts | None,
+) -> Floats:
+    """A long text is the mean of its pieces, weighted by their length.
 
     Altered texts are cached under their `originals`, so that they are forgotten together.
     """
@@ -39,14 +67,14 @@ def encode_texts(
             whole = tokenizer.encode_batch([texts.texts[row] for row in rows])
             pieces = [(at, p.ids) for at, e in enumerate(whole) for p in (e, *e.overflowing)]
             owners = np.array([at for at, _ in pieces])
-            lengths = np.array([len(ids) for _, ids in pieces], np.float32)
-            vectors = unit_rows(run_tokens(network, [ids for _, ids in pieces], progress))
-            yield rows, [unit_rows(group_means(vectors * lengths[:, None], owners, len(rows)))]
+            lengths = np.array([[len(ids)] for _, ids in pieces], np.float32)
+            weighted = group_means(read([ids for _, ids in pieces]) * lengths, owners, len(rows))
+            yield rows, [weighted / group_means(lengths, owners, len(rows))]
 
     variant = hashlib.sha256("".join(texts.keys).encode()).hexdigest()[:16] if originals else ""
     keys = (originals or texts).keys
     job = Job(network=network, keys=keys, stage="Reading the texts", variant=variant)
-    return through_cache(job, "meaning", compute, progress)
+    return through_cache(job, network.outputs[0], compute, progress)
 
 
 def run_tokens(network: Network, rows: list[list[int]], progress: Progress) -> Floats:

@@ -1,11 +1,84 @@
 """Proposing the distinct groupings that a collection holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from clustering_core.errors import InputError
+import numpy as np
+
+from clustering_core.analysis.kmeans import nearest_centres
+from clustering_core.arrays import Ints, group_means, unit_spread
+from clustering_core.data.wording import counted
+from clustering_core.encoding.features import Features
+from clustering_core.interests import catalogue
+from clustering_core.interests.factors import factors
+from clustering_core.interests.lenses import basis_of, discovery_interests, look
+from clustering_core.interests.linear import reduced
+from clustering_core.interests.other import JUDGED_ITEMS, Cut, merit, novelty, rival_cuts
+from clustering_core.interests.partition import partition
 from clustering_core.interests.question import Question, Space
+from clustering_core.interests.sharpening import discriminants
+from clustering_core.interests.titles import describe_grouping
+
+LEAST_SEPARATION = 0.35
+LEAST_NOVELTY = 0.65
 
 
-def discover(question: Question, most: int) -> Iterator[tuple[str, Question, Space]]:
-    """Up to `most` groupings, each with a title."""
-    raise InputError("Discover is not built yet.")
+def discover(question: Question, most: int) -> Iterator[tuple[str, Space]]:
+    """Up to `most` groupings with their titles, unlike each other and `question.earlier`.
+
+    The built-in interests are tried first, then whatever they leave. Only a sample is searched.
+    """
+    features = question.features
+    head = range(min(len(features.items), JUDGED_ITEMS))
+    sample = Features(features.items.take(head), features.progress)
+    known = [clustering.labels[: len(head)] for clustering in question.earlier]
+    found = 0
+    for title, cut in _accepted(replace(question, features=sample, earlier=()), known):
+        space = _for_all_items(cut, features)
+        yield title or describe_grouping(features, space), space
+        if (found := found + 1) == most:
+            return
+    what = f"only {counted(found, 'clear grouping')}" if found else "no structure"
+    features.progress.note(f"Discover found {what}: no further cut has gaps between its groups.")
+
+
+def _accepted(question: Question, known: list[Ints]) -> Iterator[tuple[str, Cut]]:
+    for title, cut in _proposals(question, known):
+        if _is_good(cut, known):
+            crossed = factors(cut.labels, question)
+            for part in crossed or [cut]:
+                if _is_good(part, known):
+                    known.append(part.labels)
+                    yield "" if crossed else title, part
+
+
+def _proposals(question: Question, known: list[Ints]) -> Iterator[tuple[str, Cut]]:
+    """Goes on while `known` grows."""
+    for interest in discovery_interests(question.features.items):
+        keep, change = catalogue.recipes(interest)
+        basis = basis_of(interest, question.features.items)
+        asked = replace(question, basis=basis, keep=keep, change=change, name=interest.name)
+        space = look(interest.kind, asked)
+        labels = partition(space.values, asked) if space.labels is None else space.labels
+        yield catalogue.title(interest), Cut(unit_spread(space.values), labels, space.basis)
+    before = -1
+    while before < (before := len(known)):
+        question.features.progress.stage("Searching for another grouping")
+        good = [cut for cut in rival_cuts(question, known) if _is_good(cut, known)]
+        if good:
+            yield "", max(good, key=lambda cut: merit(cut, known))
+
+
+def _is_good(cut: Cut, known: Sequence[Ints]) -> bool:
+    return cut.separation >= LEAST_SEPARATION and novelty(cut.labels, known) >= LEAST_NOVELTY
+
+
+def _for_all_items(cut: Cut, features: Features) -> Space:
+    """Items beyond the searched ones join the nearest group along the axes that part the groups."""
+    searched, k = len(cut.labels), int(cut.labels.max()) + 1
+    if searched == len(features.items):
+        return cut.space()
+    x = unit_spread(reduced(features.get(cut.basis), 128))
+    z = x @ discriminants(x[:searched], cut.labels, k)
+    rest = nearest_centres(z[searched:], group_means(z[:searched], cut.labels, k))[0]
+    return Cut(x, np.concatenate([cut.labels, rest]), cut.basis).space()

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pkgutil import resolve_name
 
-from clustering_core.data.items import Items
+from clustering_core.data.items import Items, Texts
+from clustering_core.encoding.languages import needs_multilingual
 from clustering_core.encoding.features import DEFAULT_BLOCKS
 from clustering_core.interests.catalogue import CATALOGUE
 from clustering_core.interests.question import Question, Space
@@ -20,21 +21,25 @@ _LENSES = {
 }
 _PICTURE_BLOCKS = {
     "words": ("captions",),
-    "examples": ("captions", "objects", "parts", "layout", "colors"),
+    "examples": ("objects", "parts", "layout", "edges", "glance", "colors"),
     "other": ("objects", "parts"),
     "custom": ("objects", "parts", "layout", "colors"),
 }
 _TEXT_BLOCKS = {
-    "examples": ("meaning", "terms", "style"),
+    "words": ("meaning", "opening", "usage"),
+    "examples": ("meaning", "usage", "style"),
     "custom": ("meaning", "style"),
-    "terms": ("terms",),
+    "terms": ("usage", "meaning"),
 }
 
 
 def basis_of(interest: Interest, items: Items) -> tuple[str, ...]:
     """The feature blocks that the interest looks at."""
     if interest.kind in CATALOGUE:
-        return CATALOGUE[interest.kind].basis
+        basis = CATALOGUE[interest.kind].basis
+        if isinstance(items, Texts) and needs_multilingual(items.texts):
+            return tuple(block for block in basis if block != "feeling")  # It reads English only.
+        return basis
     blocks = {"images": _PICTURE_BLOCKS, "texts": _TEXT_BLOCKS}.get(items.kind, {})
     return blocks.get(interest.kind, DEFAULT_BLOCKS[items.kind])
 
@@ -50,3 +55,12 @@ def discovery_interests(items: Items) -> tuple[Interest, ...]:
     """The built-in interests that Discover tries beside its own search."""
     kinds = {"images": ("shape", "color", "pose"), "texts": ("topic", "language")}
     return tuple(Interest(name=kind, kind=kind) for kind in kinds.get(items.kind, ()))
+
+
+def search_bases(items: Items) -> tuple[tuple[str, ...], ...]:
+    """The sets of feature blocks in which a grouping that nobody has named is looked for."""
+    bases = {
+        "images": (("objects", "parts"), ("colors",), ("pixels",)),
+        "texts": (("meaning",), ("usage",)),
+    }
+    return bases.get(items.kind, (DEFAULT_BLOCKS[items.kind],))

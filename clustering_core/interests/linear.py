@@ -1,5 +1,7 @@
 """Linear maps that the lenses share."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.linalg import eigh
 
@@ -50,3 +52,11 @@ def contrast_axes(signal: Floats, noise: Floats, width: int, shrink: float) -> F
 def without_groups(x: Floats, labels: Ints) -> Floats:
     """Each row less the mean of its group."""
     return x - group_means(x, labels, int(labels.max()) + 1)[labels].astype(x.dtype)
+
+
+def without_effects(x: Floats, groupings: Sequence[Ints]) -> Floats:
+    """The rows less the summed effects of several groupings, which may be correlated."""
+    for _ in range(1 if len(groupings) == 1 else 5):
+        for labels in groupings:
+            x = without_groups(x, labels)
+    return x

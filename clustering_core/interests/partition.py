@@ -22,7 +22,9 @@ def best_cut(values: Floats, most: int, seed: int) -> Ints:
     """The clearest cut into at most `most` groups; among nearly as clear ones, the coarsest."""
     sample = values[sample_rows(len(values), 2000)]
     counts = [k for k in (*range(2, 13), *range(14, MOST_ESTIMATED + 1, 2)) if k <= most]
-    clarity = np.array([silhouette(sample, kmeans(sample, k, seed, restarts=3).labels) for k in counts])
+    clarity = np.array(
+        [silhouette(sample, kmeans(sample, k, seed, restarts=3).labels) for k in counts]
+    )
     k = counts[int(np.argmax(clarity >= clarity.max() - 0.01))]
     return kmeans(values, k, seed).labels
 

@@ -106,5 +106,6 @@ def _first_cut(values: Floats, looks: Ints, question: Question) -> Ints:
     rows = sample_rows(len(values), 3000)
     cuts = (kmeans(values, k, question.seed).labels for k in range(2, MOST_POSES + 1))
     return max(
-        cuts, key=lambda cut: silhouette(values[rows], cut[rows]) * (1 - nmi(cut[rows], looks[rows]))
+        cuts,
+        key=lambda cut: silhouette(values[rows], cut[rows]) * (1 - nmi(cut[rows], looks[rows])),
     )

@@ -32,7 +32,7 @@ class Question:
 
     @property
     def viewed_rows(self) -> Ints:
-        """The rows whose augmented copies are encoded. In hash order the first are a fair sample."""
+        """The rows whose augmented copies are encoded: in hash order, a fair sample."""
         return np.arange(min(len(self.features.items), VIEWED_ITEMS))
 
 

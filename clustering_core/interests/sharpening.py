@@ -6,10 +6,11 @@ import numpy as np
 
 from clustering_core.analysis.kmeans import nearest_centres
 from clustering_core.arrays import TINY, Floats, Ints, group_means
-from clustering_core.interests.linear import contrast_axes
+from clustering_core.interests.linear import contrast_axes, without_groups
 from clustering_core.interests.question import Question
 
 ROUNDS = 12
+MOST_MOVED = 0.25
 
 
 class Sharpened(NamedTuple):
@@ -27,17 +28,58 @@ def discriminants(x: Floats, labels: Ints, k: int, shrink: float = 0.1) -> Float
 
 
 def sharpen(x: Floats, labels: Ints, question: Question, shrink: float = 0.1) -> Sharpened:
-    """Alternate discriminant analysis and assignment on centred rows until nothing moves."""
-    k = int(labels.max()) + 1
+    """Alternate discriminant analysis and assignment on centred rows until nothing moves.
+
+    Left alone this can drift to another, stronger grouping, so it stops before too many items have
+    left the group that they started in.
+    """
+    k, start = int(labels.max()) + 1, labels
     for step in range(1, ROUNDS + 1):
         axes = discriminants(x, labels, k, shrink)
-        present = np.unique(labels)
         z = x @ axes
-        nearest, squared = nearest_centres(z, group_means(z, labels, k)[present])
-        question.features.progress.loss(
-            f"{question.name}: sharpening", step, {"spread within groups": float(squared.mean())}
-        )
-        if (present[nearest] == labels).all() or len(np.unique(nearest)) < len(present):
+        spread = {
+            "spread within groups": float((without_groups(z, labels) ** 2).sum(axis=1).mean())
+        }
+        question.features.progress.loss(f"{question.name}: sharpening", step, spread)
+        moved = regrouped(z, labels)
+        drifted = (moved != start).mean() > MOST_MOVED or len(set(moved)) < len(set(start))
+        if drifted or (moved == labels).all():
             break
-        labels = present[nearest]
+        labels = moved
     return Sharpened(labels, axes)
+
+
+def relearn(
+    x: Floats, hints: Floats, labels: Ints, question: Question, ridge: float
+) -> tuple[Ints, Floats]:
+    """The labels and (items, 2k) scores of a ridge classifier that is trained on its own answers.
+
+    `x` are centred features and `hints` the (items, k) scores that the labels came from. Each item
+    is scored by a classifier that has not seen it, so that no first mistake confirms itself, and
+    the hints keep a vote, so that the groups do not drift to the collection's strongest grouping.
+    """
+    k = hints.shape[1]
+    gram = (x.T @ x).astype(np.float64)
+    gram[np.diag_indices_from(gram)] += max(ridge * np.trace(gram) / len(gram), TINY)
+    solved = x @ np.linalg.inv(gram).astype(np.float32)
+    leverage = np.einsum("ij,ij->i", solved, x)[:, None].clip(0, 0.95)
+    for step in range(1, ROUNDS + 1):
+        targets = np.eye(k, dtype=np.float32)[labels]
+        targets -= targets.mean(axis=0)
+        unseen = (x @ (solved.T @ targets) - leverage * targets) / (1 - leverage)
+        scores = np.hstack([unseen, hints])
+        error = float(((unseen - targets) ** 2).sum(axis=1).mean())
+        question.features.progress.loss(
+            f"{question.name}: learning", step, {"squared error": error}
+        )
+        moved = regrouped(scores, labels)
+        if (moved == labels).all():
+            break
+        labels = moved
+    return labels, scores
+
+
+def regrouped(x: Floats, labels: Ints) -> Ints:
+    """Each row in the group whose mean is nearest. Empty groups stay empty."""
+    present = np.unique(labels)
+    return present[nearest_centres(x, group_means(x, labels, present[-1] + 1)[present])[0]]

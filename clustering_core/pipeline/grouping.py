@@ -55,35 +55,33 @@ class Grouper:
             space, record = self._answer(interest, question)
             yield self._finish(catalogue.title(interest), question, space, record)
         if request.discover:
-            found = discover(self._question(_OVERALL), request.discover)
-            for number, (title, question, space) in enumerate(found, start=1):
-                question = replace(question, name=str(number), earlier=tuple(self.made))
+            asked = replace(self._question(_OVERALL), k=None)
+            for number, (title, space) in enumerate(discover(asked, request.discover), start=1):
+                question = replace(asked, name=str(number), earlier=tuple(self.made))
                 yield self._finish(title, question, space, {})
 
     def _question(self, interest: Interest) -> Question:
         keep, change = catalogue.recipes(interest)
-        pinned = {}
-        if interest.examples:
-            ids = (self.collection.ids[row] for row in self.ordered.rows)
-            pinned = {
-                at: interest.examples[i] for at, i in enumerate(ids) if i in interest.examples
-            }
-        items = self.features.items
-        overall = interest.kind == "overall"
+        items, basis = self.features.items, basis_of(interest, self.features.items)
         return Question(
             features=self.features,
             basis=overall_basis(items, self.request.method)
-            if overall
-            else basis_of(interest, items),
+            if interest.kind == "overall"
+            else basis,
             keep=keep,
             change=change,
             words=interest.words,
             name=interest.name,
             k=interest.k or self.request.k,
             seed=self.request.seed,
-            pinned=pinned,
+            pinned=self._pinned(interest.examples),
             earlier=tuple(self.made),
         )
+
+    def _pinned(self, examples: dict[str, str]) -> dict[int, str]:
+        """The examples by row, in the order of the rows."""
+        ids = (self.collection.ids[row] for row in self.ordered.rows) if examples else ()
+        return {at: examples[item] for at, item in enumerate(ids) if item in examples}
 
     def _answer(self, interest: Interest, question: Question) -> tuple[Space, Record]:
         """`auto` looks through the interest's lens. Other methods learn from its augmentations or,

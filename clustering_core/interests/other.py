@@ -1,0 +1,111 @@
+"""The lens for "something different": the strongest grouping unlike those before it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sklearn.metrics import homogeneity_score
+
+from clustering_core.analysis.group_count import silhouette
+from clustering_core.analysis.kmeans import kmeans
+from clustering_core.arrays import Floats, Ints, sample_rows, unit_spread
+from clustering_core.encoding.features import Features
+from clustering_core.interests.lenses import search_bases
+from clustering_core.interests.linear import reduced, without_effects
+from clustering_core.interests.question import Question, Space
+from clustering_core.interests.separation import separation
+from clustering_core.interests.sharpening import discriminants, sharpen
+
+WIDTH = 48
+LOOKS_WEIGHT = 0.3
+COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20)
+JUDGED_ITEMS = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    """A grouping, and the view of the items in which it was found."""
+
+    view: Floats
+    labels: Ints
+    basis: tuple[str, ...]
+
+    @cached_property
+    def separation(self) -> float:
+        """See `separation.separation`."""
+        rows = sample_rows(len(self.labels), JUDGED_ITEMS)
+        return separation(self.view[rows], self.labels[rows])
+
+    def space(self) -> Space:
+        """Mostly the directions that part the groups, with a little of the rest for the map."""
+        axes = discriminants(self.view, self.labels, int(self.labels.max()) + 1)
+        values = np.hstack([self.view @ axes, LOOKS_WEIGHT * self.view[:, :16]])
+        return Space(values=values, basis=self.basis, labels=self.labels)
+
+
+def other(question: Question) -> Space:
+    """The cut that is both clearest and newest."""
+    earlier = [clustering.labels for clustering in question.earlier]
+    return max(rival_cuts(question, earlier), key=lambda cut: merit(cut, earlier)).space()
+
+
+def rival_cuts(question: Question, earlier: Sequence[Ints]) -> Iterator[Cut]:
+    """Setting the earlier groups aside would damage a grouping that is correlated with them, so a
+    cut of the features as they are competes with cuts of what those groups leave unexplained."""
+    for basis in search_bases(question.features.items):
+        whole = working_view(question.features, basis)
+        yield Cut(whole, _cut(whole, question), basis)
+        if earlier:
+            rest = working_view(question.features, basis, earlier)
+            labels = _cut(rest, question)
+            yield Cut(rest, labels, basis)
+            # A grouping found among the leftovers may show its true boundaries in the whole.
+            yield Cut(whole, sharpen(whole, labels, question).labels, basis)
+
+
+def merit(cut: Cut, earlier: Sequence[Ints]) -> float:
+    """Clear and new."""
+    return (cut.separation + 0.1) * novelty(cut.labels, earlier) ** 2
+
+
+def working_view(features: Features, basis: tuple[str, ...], aside: Sequence[Ints] = ()) -> Floats:
+    """The leading directions of what the groupings `aside` leave unexplained, as many as the
+    number of items can support."""
+    x = reduced(features.get(basis), 3 * WIDTH)
+    rest = without_effects(x, aside).round(5) if aside else x
+    return unit_spread(reduced(rest, int(np.clip(len(x) // 12, 2, WIDTH))))
+
+
+def novelty(labels: Ints, earlier: Sequence[Ints]) -> float:
+    """From 1 for an unrelated grouping to 0 for one that follows from the earlier ones.
+
+    One that merely subdivides an earlier grouping gets a half.
+    """
+    if not earlier:
+        return 1.0
+    rows = sample_rows(len(labels), JUDGED_ITEMS)
+    labels, earlier = labels[rows], [one[rows] for one in earlier]
+    told = [max(homogeneity_score(labels, e), homogeneity_score(e, labels) / 2) for e in earlier]
+    cells = combined(earlier)
+    if cells.max() < len(labels) / 10:  # Tiny cells would tell any grouping.
+        told.append(homogeneity_score(labels, cells))
+    return 1 - float(max(told))
+
+
+def combined(groupings: Sequence[Ints]) -> Ints:
+    """One group for each combination that occurs."""
+    return np.unique(np.column_stack(groupings), axis=0, return_inverse=True)[1]
+
+
+def _cut(view: Floats, question: Question) -> Ints:
+    k = question.k or _clearest_count(view[sample_rows(len(view), 1000)], question.seed)
+    return sharpen(view, kmeans(view, k, question.seed).labels, question).labels
+
+
+def _clearest_count(view: Floats, seed: int) -> int:
+    def clarity(k: int) -> float:
+        labels = kmeans(view, k, seed, restarts=3).labels
+        return silhouette(view, labels) * (separation(view, labels) + 0.1)
+
+    return max((k for k in COUNTS if k <= max(len(view) // 12, 2)), key=clarity)
