@@ -152,11 +152,8 @@ def groupings(run: Run, names: list[str]) -> None:
     with st.grid(2, min_column_width=420):
         for position, name in enumerate(names):
             with st.container(gap="xsmall"):
-                shelf = grouping_shelf(Shown.of(run, name))
-                gallery([shelf], f"grouping-{position}", across=12)
-                if st.button(
-                    f"Explore {plain(shelf.title)}", key=f"explore-{position}", type="primary"
-                ):
+                gallery([grouping_shelf(Shown.of(run, name))], f"grouping-{position}", across=12)
+                if st.button("Explore this", key=f"explore-{position}", type="primary"):
                     go("explore", run=run.id, by=name)
 
 

@@ -42,7 +42,8 @@ def test_proposals_wait_to_be_picked(visit, workspace):
     workspace.results.put(run_id, grouping([0, 1] * 30, "AB", "1"))
     workspace.results.put(run_id, grouping([0, 1, 2] * 20, "CDE", "2"))
     assert sorted(row % 3 for row in app.run().rows("grouping-1")) == [0, 1, 2]
-    assert app.click("Explore 2").component("map")["view"]["clustering"] == "2"
+    app.at.button(key="explore-1").click()
+    assert app.run().component("map")["view"]["clustering"] == "2"
 
 
 def test_a_failed_run_says_why_and_restarts(visit, workspace):
