@@ -4,6 +4,7 @@ import hashlib
 import warnings
 from collections.abc import Sequence
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Protocol
@@ -19,7 +20,7 @@ from clustering_core.encoding.models import Network
 from clustering_core.progress import SILENT, Progress
 
 if TYPE_CHECKING:
-    import openvino
+    import openvino.frontend
     import torch
 
 Batch = Sequence[NDArray[Any]]
@@ -113,17 +114,17 @@ def runner(network: Network, sample: Batch, progress: Progress = SILENT) -> Runn
     key = identity(network, progress)
     if key not in _loaded:
         folder = hub.model_folder(network.model)
-        if device.has_gpu():
-            _loaded[key] = TorchRunner(network, folder, device.best_device())
-        else:
+        if _uses_openvino():
             _loaded[key] = _cpu_runner(network, [x[:CHECKED_ITEMS] for x in sample], progress)
+        else:
+            _loaded[key] = TorchRunner(network, folder, device.best_device())
     return _loaded[key]
 
 
 @cache
 def precision() -> str:
-    """ "bf16" or "f32"."""
-    if device.has_gpu():
+    """Either "bf16" or "f32"."""
+    if not _uses_openvino():
         return "bf16" if device.has_bf16(device.best_device()) else "f32"
     return "bf16" if "BF16" in _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES") else "f32"
 
@@ -132,6 +133,11 @@ def agree(first: list[Floats], second: list[Floats]) -> bool:
     """Whether every row of every output points the same way in both."""
     cosines = (np.sum(unit_rows(a) * unit_rows(b), 1) for a, b in zip(first, second, strict=True))
     return all(bool(np.all(cosine >= LEAST_COSINE)) for cosine in cosines)
+
+
+def _uses_openvino() -> bool:
+    """It is installed only on x86 processors."""
+    return not device.has_gpu() and find_spec("openvino") is not None
 
 
 @cache
@@ -164,14 +170,19 @@ def _cpu_runner(network: Network, sample: Batch, progress: Progress) -> Runner:
 
 def _convert(network: Network, sample: Batch, file: Path) -> None:
     """Write the converted network, and beside it the mark `passed` if it agrees with fp32."""
-    import openvino
+    import openvino.frontend
     import torch
 
     reference = TorchRunner(network, hub.model_folder(network.model), torch.device("cpu"))
     example = reference.module.example()
     shapes = [[-1, *x.shape[1:]] if len(example) == 1 else [-1, -1] for x in example]
-    with warnings.catch_warnings(action="ignore"):  # Tracing warns of every Python condition.
-        converted = openvino.convert_model(reference.module, example_input=example, input=shapes)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Tracing warns of every Python condition.
+            converted = openvino.convert_model(
+                reference.module, example_input=example, input=shapes
+            )
+    except (RuntimeError, openvino.frontend.OpConversionFailure):
+        return  # A newer transformers may use an operation that OpenVINO lacks; torch still runs.
     openvino.save_model(converted, file)
     if agree(reference.forward(sample), OpenVinoRunner(file)(sample)):
         file.with_name("passed").touch()

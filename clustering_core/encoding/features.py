@@ -1,6 +1,8 @@
 """The features of a collection's items, by the name of the block."""
 
-from collections.abc import Callable, Sequence
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -20,8 +22,11 @@ DEFAULT_BLOCKS = {
     "table": ("columns",),
     "vectors": ("vectors",),
 }
+T = TypeVar("T")
+
+MOST_DERIVED = 12
 OPENING_CHARACTERS = 300
-_WORDING: dict[str, Callable[[tuple[str, ...]], Floats]] = {
+_WORDING: dict[str, Callable[[Sequence[str]], Floats]] = {
     "terms": wording.terms,
     "usage": wording.usage,
     "style": wording.style,
@@ -32,11 +37,35 @@ _WORDING: dict[str, Callable[[tuple[str, ...]], Floats]] = {
 class Features:
     """Computes each block once. Blocks from pretrained networks are also cached on disk."""
 
+    _last: ClassVar["Features | None"] = None
+
     def __init__(self, items: Items, progress: Progress = SILENT) -> None:
         self.items = items
         self.progress = progress
         self.default: tuple[str, ...] = DEFAULT_BLOCKS[items.kind]
         self._blocks: dict[str, Floats] = {}
+        self._derived: OrderedDict[Hashable, Any] = OrderedDict()
+
+    @classmethod
+    def resumed(cls, items: Items, progress: Progress) -> "Features":
+        """Features that keep what the last such call computed, if it had the same items.
+
+        Steering is a conversation about one collection, whose later turns should cost little.
+        """
+        features = cls(items, progress)
+        if isinstance(items, Images | Texts):
+            if cls._last and cls._last.items.keys == items.keys:
+                features._blocks, features._derived = cls._last._blocks, cls._last._derived
+            cls._last = features
+        return features
+
+    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Something that is computed from these features, kept among the most recent few."""
+        self._derived[key] = self._derived.pop(key) if key in self._derived else compute()
+        result: T = self._derived[key]
+        if len(self._derived) > MOST_DERIVED:
+            self._derived.popitem(last=False)
+        return result
 
     def block(self, name: str) -> Floats:
         """(items, width). Rows from pretrained networks have unit length."""

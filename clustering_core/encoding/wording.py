@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -50,19 +49,17 @@ def term_counts(
     return counts[:, shared] if shared.any() else counts
 
 
-@lru_cache(1)
-def usage(texts: tuple[str, ...]) -> Floats:
+def usage(texts: Sequence[str]) -> Floats:
     """Like `terms` with the stop words too, which tell kinds of text apart, in 128 columns."""
     return latent(term_counts(texts, tokenize), 128)
 
 
-@lru_cache(1)
-def terms(texts: tuple[str, ...]) -> Floats:
+def terms(texts: Sequence[str]) -> Floats:
     """Latent semantic analysis of the words: up to 256 columns, by falling singular value."""
     return latent(term_counts(texts), 256)
 
 
-def spelling(texts: tuple[str, ...]) -> Floats:
+def spelling(texts: Sequence[str]) -> Floats:
     """Letters, letter pairs and function words, which tell languages apart whatever the topic."""
 
     def marks(text: str) -> list[str]:
@@ -76,8 +73,7 @@ def spelling(texts: tuple[str, ...]) -> Floats:
     return latent(term_counts(texts, marks), 32, weighted=False)
 
 
-@lru_cache(1)
-def style(texts: tuple[str, ...]) -> Floats:
+def style(texts: Sequence[str]) -> Floats:
     """Length, and the rates of punctuation marks, capitals, pronouns and long and short words."""
     sizes = np.array([max(len(text.split()), 1) for text in texts])[:, None]
     counts = np.array([[len(habit.findall(text)) for habit in _HABITS] for text in texts])

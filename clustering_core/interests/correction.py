@@ -13,6 +13,7 @@ from clustering_core.interests.partition import numbered_groups
 from clustering_core.interests.question import Question, Space
 
 MOST_ANCHORS = 500
+FEWEST_REACHED = 6
 
 
 def corrected(space: Space, question: Question) -> Space:
@@ -68,6 +69,7 @@ def _belief(values: Floats, labels: Ints, k: int) -> Floats:
 def _spread(x: Floats, rows: Ints, values: Floats, k: int) -> Floats:
     """Kernel regression of `values` at `rows`, which fades within about a tenth of a group."""
     squared = squared_distances(x, x[rows])
-    reach = max(float(np.median(np.quantile(squared, 0.1 / k, axis=0))), 1e-6)
+    share = min(max(0.1 / k, FEWEST_REACHED / len(x)), 0.5 / k)
+    reach = max(float(np.median(np.quantile(squared, share, axis=0))), 1e-6)
     kernel = np.exp(-squared / (2 * reach))
     return kernel @ np.linalg.solve(kernel[rows] + 0.05 * np.eye(len(rows)), values)

@@ -5,18 +5,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from clustering_core.analysis.kmeans import nearest_centres
-from clustering_core.arrays import Ints, group_means, unit_spread
+from clustering_core.arrays import Ints, unit_spread
 from clustering_core.data.wording import counted
 from clustering_core.encoding.features import Features
 from clustering_core.interests import catalogue
 from clustering_core.interests.factors import factors
-from clustering_core.interests.lenses import basis_of, discovery_interests, look
+from clustering_core.interests.lenses import built_in, discovery_interests
 from clustering_core.interests.linear import reduced
-from clustering_core.interests.other import JUDGED_ITEMS, Cut, merit, novelty, rival_cuts
+from clustering_core.interests.other import (
+    JUDGED_ITEMS,
+    Cut,
+    carried_over,
+    merit,
+    novelty,
+    rival_cuts,
+)
 from clustering_core.interests.partition import partition
 from clustering_core.interests.question import Question, Space
-from clustering_core.interests.sharpening import discriminants
 from clustering_core.interests.titles import describe_grouping
 
 LEAST_SEPARATION = 0.35
@@ -30,7 +35,8 @@ def discover(question: Question, most: int) -> Iterator[tuple[str, Space]]:
     """
     features = question.features
     head = range(min(len(features.items), JUDGED_ITEMS))
-    sample = Features(features.items.take(head), features.progress)
+    is_small = len(head) == len(features.items)
+    sample = features if is_small else Features(features.items.take(head), features.progress)
     known = [clustering.labels[: len(head)] for clustering in question.earlier]
     found = 0
     for title, cut in _accepted(replace(question, features=sample, earlier=()), known):
@@ -55,11 +61,8 @@ def _accepted(question: Question, known: list[Ints]) -> Iterator[tuple[str, Cut]
 def _proposals(question: Question, known: list[Ints]) -> Iterator[tuple[str, Cut]]:
     """Goes on while `known` grows."""
     for interest in discovery_interests(question.features.items):
-        keep, change = catalogue.recipes(interest)
-        basis = basis_of(interest, question.features.items)
-        asked = replace(question, basis=basis, keep=keep, change=change, name=interest.name)
-        space = look(interest.kind, asked)
-        labels = partition(space.values, asked) if space.labels is None else space.labels
+        space = built_in(interest.kind, question)
+        labels = partition(space.values, question) if space.labels is None else space.labels
         yield catalogue.title(interest), Cut(unit_spread(space.values), labels, space.basis)
     before = -1
     while before < (before := len(known)):
@@ -74,11 +77,7 @@ def _is_good(cut: Cut, known: Sequence[Ints]) -> bool:
 
 
 def _for_all_items(cut: Cut, features: Features) -> Space:
-    """Items beyond the searched ones join the nearest group along the axes that part the groups."""
-    searched, k = len(cut.labels), int(cut.labels.max()) + 1
-    if searched == len(features.items):
+    if len(cut.labels) == len(features.items):
         return cut.space()
     x = unit_spread(reduced(features.get(cut.basis), 128))
-    z = x @ discriminants(x[:searched], cut.labels, k)
-    rest = nearest_centres(z[searched:], group_means(z[:searched], cut.labels, k))[0]
-    return Cut(x, np.concatenate([cut.labels, rest]), cut.basis).space()
+    return Cut(x, carried_over(x, np.arange(len(cut.labels)), cut.labels), cut.basis).space()

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 
 from clustering_core.data.items import Items, Texts
-from clustering_core.encoding.languages import needs_multilingual
 from clustering_core.encoding.features import DEFAULT_BLOCKS
+from clustering_core.encoding.languages import needs_multilingual
 from clustering_core.interests.catalogue import CATALOGUE
 from clustering_core.interests.question import Question, Space
 from clustering_core.request import Interest
@@ -21,7 +21,7 @@ _LENSES = {
 }
 _PICTURE_BLOCKS = {
     "words": ("captions",),
-    "examples": ("objects", "parts", "layout", "edges", "glance", "colors"),
+    "examples": ("objects", "parts", "layout", "edges", "captions", "glance", "colors"),
     "other": ("objects", "parts"),
     "custom": ("objects", "parts", "layout", "colors"),
 }
@@ -48,7 +48,25 @@ def look(kind: str, question: Question) -> Space:
     """The space of an interest of that kind."""
     path = CATALOGUE[kind].lens if kind in CATALOGUE else _LENSES[kind]
     lens: Callable[[Question], Space] = resolve_name(f"{__package__}.{path}")
-    return lens(question)
+    if kind not in CATALOGUE:
+        return lens(question)
+    asked = kind, question.keep, question.change, question.k, question.seed, bool(question.pinned)
+    return question.features.derived(repr(asked), lambda: lens(question))
+
+
+def built_in(kind: str, question: Question) -> Space:
+    """A built-in interest's space for the same items, with its defaults."""
+    entry, features = CATALOGUE[kind], question.features
+    basis = basis_of(Interest(name=kind, kind=kind), features.items)
+    asked = Question(
+        features=features,
+        basis=basis,
+        keep=entry.keep,
+        change=entry.change,
+        name=kind,
+        seed=question.seed,
+    )
+    return look(kind, asked)
 
 
 def discovery_interests(items: Items) -> tuple[Interest, ...]:

@@ -1,15 +1,15 @@
 """The lens for "something different": the strongest grouping unlike those before it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from sklearn.metrics import homogeneity_score
 
 from clustering_core.analysis.group_count import silhouette
-from clustering_core.analysis.kmeans import kmeans
-from clustering_core.arrays import Floats, Ints, sample_rows, unit_spread
+from clustering_core.analysis.kmeans import kmeans, nearest_centres
+from clustering_core.arrays import Floats, Ints, group_means, sample_rows, unit_spread
 from clustering_core.encoding.features import Features
 from clustering_core.interests.lenses import search_bases
 from clustering_core.interests.linear import reduced, without_effects
@@ -99,13 +99,23 @@ def combined(groupings: Sequence[Ints]) -> Ints:
 
 
 def _cut(view: Floats, question: Question) -> Ints:
-    k = question.k or _clearest_count(view[sample_rows(len(view), 1000)], question.seed)
-    return sharpen(view, kmeans(view, k, question.seed).labels, question).labels
+    """The clearest of several tries on a sample, carried over to all the items."""
+    rows = sample_rows(len(view), 1200)
+    sample, quiet = view[rows], replace(question, features=Features(question.features.items))
+    # Evening out the leading directions lets a cut follow a gap instead of the widest spread.
+    evened = sample[:, :8] / np.maximum(sample[:, :8].std(axis=0), 1e-3)
+    counts = [question.k] if question.k else [k for k in COUNTS if k <= max(len(rows) // 12, 2)]
+    starts = [kmeans(sample, k, question.seed, restarts=4).labels for k in counts]
+    starts += [kmeans(evened, k, question.seed, restarts=2).labels for k in counts[:3]]
+    tries = (sharpen(sample, start, quiet).labels for start in starts)
+    best = max(tries, key=lambda cut: silhouette(sample, cut) * (separation(sample, cut) + 0.1))
+    return sharpen(view, carried_over(view, rows, best), question).labels
 
 
-def _clearest_count(view: Floats, seed: int) -> int:
-    def clarity(k: int) -> float:
-        labels = kmeans(view, k, seed, restarts=3).labels
-        return silhouette(view, labels) * (separation(view, labels) + 0.1)
-
-    return max((k for k in COUNTS if k <= max(len(view) // 12, 2)), key=clarity)
+def carried_over(x: Floats, rows: Ints, labels: Ints) -> Ints:
+    """Labels for all of `x` from those of `rows`, by the axes that part their groups."""
+    k = int(labels.max()) + 1
+    z = x @ discriminants(x[rows], labels, k)
+    everyone = nearest_centres(z, group_means(z[rows], labels, k))[0]
+    everyone[rows] = labels
+    return everyone

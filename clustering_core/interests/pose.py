@@ -13,7 +13,8 @@ from clustering_core.data.items import Images
 from clustering_core.encoding import descriptors
 from clustering_core.encoding.pictures import picture_batch
 from clustering_core.interests.catalogue import CATALOGUE
-from clustering_core.interests.invariance import invariant, movement
+from clustering_core.interests.invariance import movement, plain
+from clustering_core.interests.lenses import built_in
 from clustering_core.interests.linear import contrast_axes, principal_axes
 from clustering_core.interests.partition import best_cut
 from clustering_core.interests.question import Question, Space
@@ -32,7 +33,9 @@ MOST_POSES = 8
 def pose(question: Question) -> Space:
     """Subtract what the subject is, discount the "keep" changes, then sharpen the groups."""
     features = question.features
-    looks = _lookalikes(question)
+    unaugmented = replace(question, basis=CATALOGUE["shape"].basis)
+    shapes = built_in("shape", question) if question.keep else plain(unaugmented)
+    looks = lookalikes(shapes.values, question.seed)
     x = features.get(question.basis)
     means = group_means(x, looks, looks.max() + 1).astype(np.float32)
     rest = x - means[looks]
@@ -66,12 +69,9 @@ def _block_weights(question: Question, rest: Floats) -> Floats:
     return np.repeat(weights, widths).astype(np.float32)
 
 
-def _lookalikes(question: Question) -> Ints:
-    """Groups by what the subject is."""
-    shape = CATALOGUE["shape"]
-    keep = shape.keep if question.keep else {}
-    values = invariant(replace(question, basis=shape.basis, keep=keep)).values
-    return best_cut(values, max(len(values) // ITEMS_A_LOOK, 2), question.seed)
+def lookalikes(shapes: Floats, seed: int) -> Ints:
+    """Groups by what the subject is, from the shape lens's space."""
+    return best_cut(shapes, max(len(shapes) // ITEMS_A_LOOK, 2), seed)
 
 
 def _tilts(question: Question, looks: Ints) -> Floats:

@@ -13,8 +13,8 @@ from clustering_core.interests.sharpening import ROUNDS, regrouped, relearn, sha
 
 PICTURE_MARGIN = 0.012
 """A word that trails the best one by this cosine on nearly every picture is not there."""
-TEXT_FLOOR = 0.25
-"""A word that few texts prefer, and none at this cosine, is not there."""
+TEXT_RISE = 0.125
+"""Nor is one that few texts prefer, unless its nearest texts stand out by this cosine."""
 FEWEST_TO_REFINE = 10
 """Items per word below which the words' own verdict stands."""
 FEWEST_TO_SHARPEN = 1000
@@ -68,7 +68,7 @@ def _of_texts(question: Question) -> tuple[Mask, Ints, Floats, Floats]:
     wins = np.bincount(scores.argmax(axis=1), minlength=len(denials)) / len(texts)
     present = (
         counts.any(axis=0)
-        | (scores.max(axis=0) > TEXT_FLOOR)
+        | (np.ptp(np.quantile(scores, [0.5, 0.98], axis=0), axis=0) > TEXT_RISE)
         | (wins > 0.2 / len(denials))
         | [denial is not None for denial in denials]
     )

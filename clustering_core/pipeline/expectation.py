@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from clustering_core.data.collection import Collection
-from clustering_core.data.items import Items, Texts
+from clustering_core.data.items import Images, Items
 from clustering_core.encoding import device, hub
 from clustering_core.encoding.costs import encoding_seconds, networks_behind
 from clustering_core.encoding.features import DEFAULT_BLOCKS
-from clustering_core.interests.catalogue import recipes
 from clustering_core.interests.lenses import basis_of, discovery_interests
 from clustering_core.interests.question import VIEWED_ITEMS
+from clustering_core.methods.glyphs import natural_side
 from clustering_core.methods.registry import METHODS
 from clustering_core.request import Interest, Request
 
@@ -25,13 +25,16 @@ class Expectation(NamedTuple):
 def expected(collection: Collection, request: Request) -> Expectation:
     """What is cached already costs nothing."""
     items, method = collection.items, METHODS[request.method]
-    interests = [*request.by, *(discovery_interests(items) if request.discover else ())]
-    blocks = blocks_needed(items, request)
+    interests = _interests(items, request)
+    from_pixels = isinstance(items, Images) and request.depth == "full"
+    side = natural_side(items, 224) if isinstance(items, Images) and from_pixels else None
+    blocks = set() if from_pixels else blocks_needed(items, request)
     fit = method.expected_seconds(
-        items.kind, len(items), request.depth, request.options, device.has_gpu()
+        items.kind, len(items), request.depth, request.options, device.has_gpu(), side
     )
     seconds = encoding_seconds(items, blocks) + fit * max(len(interests), 1)
     models = {network.model for network in networks_behind(items, blocks)}
+    models.update(method.models(items.kind, request.depth))
     return Expectation(
         seconds + _view_seconds(items, interests),
         {m.name: m.megabytes * 10**6 for m in models if not hub.is_on_disk(m)},
@@ -40,19 +43,24 @@ def expected(collection: Collection, request: Request) -> Expectation:
 
 def overall_basis(items: Items, method: str) -> tuple[str, ...]:
     """The feature blocks that a method starts from when there is no interest."""
-    return METHODS[method].basis.get(items.kind, DEFAULT_BLOCKS[items.kind])
+    return METHODS[method].starting_basis(items, DEFAULT_BLOCKS[items.kind])
 
 
 def blocks_needed(items: Items, request: Request) -> set[str]:
     """Every feature block that the request will ask for."""
-    interests = [*request.by, *(discovery_interests(items) if request.discover else ())]
+    interests = _interests(items, request)
     blocks = {block for interest in interests for block in basis_of(interest, items)}
     return blocks or set(overall_basis(items, request.method))
 
 
+def _interests(items: Items, request: Request) -> list[Interest]:
+    return [*request.by, *(discovery_interests(items) if request.discover else ())]
+
+
 def _view_seconds(items: Items, interests: Iterable[Interest]) -> float:
-    if isinstance(items, Texts):
+    """Interests whose features come from DINOv2 learn from altered copies of a sample."""
+    if not isinstance(items, Images):
         return 0
     sample = items.take(range(min(len(items), VIEWED_ITEMS)))
-    viewed = (interest for interest in interests if recipes(interest)[0])
-    return sum(encoding_seconds(sample, basis_of(interest, items)) for interest in viewed)
+    learners = sum("objects" in basis_of(interest, items) for interest in interests)
+    return learners * encoding_seconds(sample, ["objects"])

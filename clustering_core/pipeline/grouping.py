@@ -44,7 +44,7 @@ class Grouper:
         self.ordered = ordered
         self.request = request
         self.checkpoint = checkpoint
-        self.features = Features(ordered.items, progress)
+        self.features = Features.resumed(ordered.items, progress)
         self.made: list[Clustering] = []
 
     def clusterings(self) -> Iterator[Clustering]:

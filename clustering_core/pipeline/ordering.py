@@ -15,7 +15,7 @@ MOST_SORTED_VECTORS = 100_000
 
 @dataclass(frozen=True, eq=False)
 class Ordered:
-    """`items[j]` is row `rows[j]` of a collection of `count` items, and equals `items[first[j]]`."""
+    """`items[j]` is row `rows[j]` of the `count` items, and equals `items[first[j]]`."""
 
     items: Items
     rows: Ints

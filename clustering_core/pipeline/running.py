@@ -34,7 +34,7 @@ def run(
 
     check(collection, request)
     ordered = Ordered.of(collection.items)
-    if provisional:
+    if provisional and request.depth == "quick":
         for size in _sample_sizes(ordered, request):
             sample = ordered.head(size)
             grouper = Grouper(collection, sample, _hasty(request, size), progress)
