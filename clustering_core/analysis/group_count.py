@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering_core.analysis.kmeans import distinct, squared_distances
+from clustering_core.analysis.kmeans import distinct, inertia, squared_distances
 from clustering_core.analysis.terrain import Terrain, principal
 from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows, unit_spread
 
@@ -41,7 +41,9 @@ def count_curves(space: Floats, seed: int = 0) -> Curves:
     x = unit_spread(x)
     return Curves(
         ks=np.r_[1, ks],
-        inertia=np.minimum.accumulate([1, *(_inertia(x, options[0]) for options in levels)]),
+        inertia=np.minimum.accumulate(
+            [1, *(inertia(x, options[0]) / len(x) for options in levels)]
+        ),
         silhouette=np.array([0, *(silhouette(x, options[0]) for options in levels)]),
         recommended=_recommended(terrain, ks, levels),
     )
@@ -78,7 +80,3 @@ def _recommended(terrain: Terrain, ks: Ints, levels: list[list[Ints]]) -> int:
     # Of two near ties take the larger: a group cut in two loses less than two groups run together.
     reach = ks[best] * (1.1 + ks[best] / 20)
     return int(ks[(merit >= merit[best] - NEAR_TIE) & (ks <= reach)].max())
-
-
-def _inertia(x: Floats, labels: Ints) -> float:
-    return float(np.square(x - group_means(x, labels, labels.max() + 1)[labels]).sum()) / len(x)

@@ -1,9 +1,11 @@
 """k-means that does not depend on the order of the rows, from one row to millions."""
 
+import warnings
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
 
 from clustering_core.arrays import Floats, Ints, group_means, sample_rows
 
@@ -77,6 +79,11 @@ def nearest_centres(x: Floats, centres: Floats) -> tuple[Ints, Floats]:
     return labels, squared
 
 
+def inertia(x: Floats, labels: Ints) -> float:
+    """The summed squared distance of the rows from the means of their groups."""
+    return float(np.square(x - group_means(x, labels, labels.max() + 1)[labels]).sum())
+
+
 def largest_first(labels: Ints) -> Ints:
     """Renumber the groups 0, 1, ... by falling size, with none empty."""
     _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
@@ -105,7 +112,10 @@ def kmeans(
         max_iter=100,
         random_state=seed,
         copy_x=False,
-    ).fit(x[unique.rows[fitted]], sample_weight=unique.counts[fitted])
+    )
+    # Rows that differ only by rounding leave groups empty, which is mended below.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.fit(x[unique.rows[fitted]], sample_weight=unique.counts[fitted])
     labels, squared = nearest_centres(x, model.cluster_centers_)
     labels = fill_empty_groups(labels[unique.rows], squared[unique.rows], k)[unique.inverse]
     return KMeansFit(labels, group_means(x, labels, k), float(squared.sum(dtype=np.float64)))

@@ -45,9 +45,9 @@ def by_leak(links: Floats) -> Ints:
 
 
 def cut(merges: Ints, k: int) -> Ints:
-    """Each fragment's group, from 0, when `k` groups are left."""
+    """Each fragment's group, from 0, when at most `k` groups are left."""
     groups = np.arange(len(merges) + 1)
-    for kept, absorbed in merges[: len(groups) - k][::-1]:
+    for kept, absorbed in merges[: max(len(groups) - k, 0)][::-1]:
         groups[absorbed] = groups[kept]
     return np.unique(groups, return_inverse=True)[1]
 

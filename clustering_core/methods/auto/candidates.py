@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 
 from clustering_core.analysis import merging
 from clustering_core.analysis.graph import Graph, membership
-from clustering_core.analysis.kmeans import fill_empty_groups, kmeans
+from clustering_core.analysis.kmeans import fill_empty_groups, inertia, kmeans
 from clustering_core.analysis.terrain import Terrain, principal
 from clustering_core.arrays import Floats, Ints
 
@@ -69,8 +69,9 @@ def choose(terrain: Terrain, favourite: Ints, seed: int) -> Ints:
     if graph.cut(graph.settled(favourite)).leak < CLEAN:
         # Where groups are islands with no links between them, only distance says which to join.
         plain = kmeans(terrain.points, k, seed).labels
-        if connected_components(graph.links)[0] > k or graph.cut(plain).leak < CLEAN / 10:
-            return plain
+        tightest = min(favourite, plain, key=lambda labels: inertia(terrain.points, labels))
+        if connected_components(graph.links)[0] > k or graph.cut(tightest).leak < CLEAN / 50:
+            return tightest
     others = list(challengers(terrain, k))
     bar = cost(graph, favourite)
     gains = np.array([max(bar - cost(graph, labels), -0.1) for labels in others])

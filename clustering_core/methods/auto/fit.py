@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from clustering_core.data.items import Images, Texts
 from clustering_core.methods.auto.grouping import group
-from clustering_core.methods.auto.pictures import choose_features
+from clustering_core.methods.auto.pictures import LARGER, choose_features, without_haze
 from clustering_core.methods.task import Fit, Task
 
 
@@ -18,6 +18,8 @@ def fit_auto(task: Task) -> Fit:
         task = replace(task, basis=basis)
     x = task.space()
     task.progress.stage("Grouping")
+    if free and task.basis == LARGER.basis:
+        x = without_haze(x, task.k, task.seed)
     texts = items.texts if free and isinstance(items, Texts) else None
     labels, space = group(x, task.k, task.seed, texts, task.progress)
     return Fit(labels=labels, space=space, basis=task.basis, notes=notes)

@@ -8,7 +8,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from clustering_core.analysis.group_count import count_curves
-from clustering_core.analysis.kmeans import distinct, kmeans, largest_first, nearest_centres
+from clustering_core.analysis.kmeans import (
+    distinct,
+    fill_empty_groups,
+    kmeans,
+    largest_first,
+    nearest_centres,
+)
 from clustering_core.analysis.linear import LinearMap
 from clustering_core.analysis.terrain import Terrain, principal
 from clustering_core.arrays import Floats, Ints, group_means, sample_rows, unit_rows, unit_spread
@@ -100,7 +106,9 @@ def _chosen(terrain: Terrain, k: int, seed: int, progress: Progress) -> Ints:
         members.append(labels)
         progress.advance(0)
     favourite = candidates.consensus(members, k)
-    return candidates.choose(terrain, favourite, seed)
+    labels = candidates.choose(terrain, favourite, seed)
+    # Distinct rows can coincide once they are normalised.
+    return fill_empty_groups(labels, np.zeros(len(labels)), k)
 
 
 def _space(terrain: Terrain, axes: Floats, k: int) -> Floats:

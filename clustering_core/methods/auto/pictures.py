@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering_core.analysis.kmeans import distinct
+from clustering_core.analysis.kmeans import distinct, kmeans
 from clustering_core.analysis.terrain import Terrain, principal
-from clustering_core.arrays import Floats
+from clustering_core.arrays import Floats, group_means, sample_rows, unit_rows
 from clustering_core.data.items import Images
 from clustering_core.encoding.features import Features
 from clustering_core.methods.auto.candidates import cost
@@ -19,6 +19,9 @@ MARGIN = 0.1
 BLURRED = -1.2
 """The cost of even groups with a leak of 0.1."""
 MOST_ENLARGED = 20_000
+HAZE_GROUPS = 20
+HAZE_PICTURES = 5000
+HAZE_RUNS = 5
 
 
 class Choice(NamedTuple):
@@ -36,8 +39,8 @@ OUTLINES = Choice(
     ("edges",), ("Outlines gave cleaner groups than the pretrained model, so they were used.",)
 )
 LARGER = Choice(
-    ("objects", "objects_large"),
-    ("The pictures are very small and their groups were blurred, so a larger model was added.",),
+    ("objects_large",),
+    ("The pictures are very small and their groups were blurred, so a larger model was used.",),
 )
 
 
@@ -56,6 +59,27 @@ def choose_features(features: Features, images: Images, k: int | None, seed: int
     if tiny and best != OUTLINES and costs.min() > BLURRED and len(images) <= MOST_ENLARGED:
         return LARGER
     return best
+
+
+def without_haze(x: Floats, k: int | None, seed: int) -> Floats:
+    """Centred (pictures, width) features, less the direction that says "hard to make out".
+
+    An encoder puts such pictures together whatever they show. Theirs is the one group towards
+    which the members of all other groups stray, since every subject has hazy pictures. If
+    the groups blur without that direction, it was a real group's, and it stays.
+    """
+    rows = distinct(x).rows
+    sample = unit_rows(x[rows[sample_rows(len(rows), HAZE_PICTURES, seed)]])
+    haze = np.zeros(x.shape[1], np.float32)
+    for run in range(HAZE_RUNS):
+        labels, centres, _ = kmeans(sample, HAZE_GROUPS, seed + run, restarts=1)
+        directions = unit_rows(centres)
+        strays = ((sample - centres[labels]) @ directions.T) ** 2
+        haze += directions[np.median(group_means(strays, labels, len(centres)), axis=0).argmax()]
+    direction = unit_rows(haze)
+    clear = x - np.outer(x @ direction, direction)
+    tried = rows[sample_rows(len(rows), TRIED_PICTURES, seed)]
+    return clear if _cost(clear[tried], k, seed) < _cost(x[tried], k, seed) + MARGIN else x
 
 
 def _appearance(images: Images) -> tuple[bool, bool]:

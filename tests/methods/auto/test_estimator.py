@@ -86,3 +86,16 @@ def test_predict_follows_the_fit():
 def test_zero_groups_are_refused():
     with pytest.raises(InputError, match="at least 1, not 0"):
         Auto(0).fit(np.eye(3))
+
+
+@pytest.mark.filterwarnings("error")
+def test_rows_that_differ_only_by_rounding_still_fill_every_group():
+    rng = np.random.default_rng(0)
+    x = np.repeat(rng.normal(size=(3, 50)), 60, axis=0) + rng.normal(0, 1e-7, (180, 50))
+    assert accuracy(np.repeat(range(3), 60), Auto(3).fit_predict(x)) == 1
+    assert set(Auto(40).fit_predict(x)) == set(range(40))
+
+
+def test_many_clear_groups_are_all_found():
+    x, truth = make_blobs(3000, 128, centers=100, cluster_std=8, random_state=0)
+    assert accuracy(truth, Auto(100).fit_predict(x)) == 1

@@ -9,6 +9,7 @@ from clustering_core.data.items import Images, Texts, Vectors
 from clustering_core.encoding import features
 from clustering_core.encoding.features import Features
 from clustering_core.methods.auto import fit_auto
+from clustering_core.methods.auto.pictures import without_haze
 from clustering_core.methods.task import Task
 
 TRUTH = np.arange(240) % 4
@@ -106,3 +107,19 @@ def test_only_the_columns_of_interest_count():
     other = np.arange(240) // 60
     vectors = Vectors(np.hstack([signal(other, 30), signal(TRUTH, 10)]))
     assert accuracy(TRUTH, fit(vectors, 4, columns=np.arange(48, 96)).labels) == 1
+
+
+def test_haze_is_the_direction_that_every_group_shares():
+    truth = np.arange(2000) % 8
+    haze = np.random.default_rng(1).random((2000, 1)) ** 3
+    x = signal(truth, 0) + 8 * (1 - haze) * np.eye(48)[truth] + 14 * haze * np.eye(48)[20]
+    x -= x.mean(axis=0)
+    kept = without_haze(x, 8, 0).var(axis=0) / x.var(axis=0)
+    assert kept[20] < 0.05
+    assert kept[:8].min() > 0.8
+
+
+def test_the_only_direction_that_parts_two_groups_is_not_haze():
+    x = signal(TRUTH % 2, 9)
+    x -= x.mean(axis=0)
+    assert np.array_equal(without_haze(x, 2, 0), x)
