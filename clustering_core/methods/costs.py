@@ -16,7 +16,7 @@ ROUND_STEPS = 50
 CPU_RATE, GPU_RATE = 4e10, 4e12
 """Multiply-adds of the forward pass per second of training."""
 STEP_SECONDS = 0.003
-SECONDS_TO_LABEL = 1e-5
+SECONDS_AN_ITEM = 1e-4
 
 
 class Work(NamedTuple):
@@ -32,7 +32,7 @@ def training_seconds(
     """`side` is the pictures' own, where it is known."""
     work = _work(settings, kind if depth == "full" else "features", count, depth, side)
     step = STEP_SECONDS + work.operations / (GPU_RATE if gpu else CPU_RATE)
-    return 1 + work.steps * step + count * SECONDS_TO_LABEL
+    return 1 + work.steps * step + count * SECONDS_AN_ITEM
 
 
 def _work(settings: s.Settings, kind: str, count: int, depth: Depth, side: int | None) -> Work:

@@ -89,7 +89,7 @@ class TransferCut:
         degrees = between.sum(axis=1)
         scale = np.where(degrees > 0, np.maximum(degrees, 1e-300) ** -0.5, 0)
         # Where members left clusters empty there may be fewer of them than groups.
-        leading = min(k, np.count_nonzero(degrees))
+        leading = min(k, int(np.count_nonzero(degrees)))
         axes = np.linalg.eigh(scale[:, None] * between * scale)[1][:, -leading:]
         vectors = (weights * scale)[:, None] * axes
         vectors /= max(np.abs(vectors).max(), TINY)

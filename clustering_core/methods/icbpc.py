@@ -82,7 +82,8 @@ class Centroids(nn.Module):
     def pretraining_terms(self, inputs: Inputs, rows: Tensor, generator: Generator) -> Terms:
         """Self-supervised, with no centres."""
         batch = torch.cat([inputs.view(name, rows, generator) for name in ("weak", "strong")])
-        return {"redundancy": redundancy_loss(*self.encoder(batch).chunk(2), weight=REDUNDANCY)}
+        first, second = self.encoder(batch).chunk(2)
+        return {"redundancy": redundancy_loss(first, second, REDUNDANCY)}
 
     def terms(self, inputs: Inputs, pairs: Pairs, rows: Tensor, generator: Generator) -> Terms:
         """The discrepancy of the originals, and the agreement within each pair of views."""

@@ -67,7 +67,13 @@ class CMClustsSettings(Settings):
 class TCSSSettings(Settings):
     """Switches and hyper-parameters of TCSS."""
 
-    PAPER: ClassVar[Mapping[str, Option]] = {"warm_up": 50, "epochs": 950, "rate": 4e-4}
+    PAPER: ClassVar[Mapping[str, Option]] = {
+        "warm_up": 50,
+        "epochs": 950,
+        "rate": 4e-4,
+        "temperature": 0.5,
+        "starts": 0,
+    }
 
     views: Literal[
         "raw+weak+strong",
@@ -88,9 +94,12 @@ class TCSSSettings(Settings):
     alignment: Weight = _is(5.0, "Weight of the centre alignment (lambda 2)")
     neighbour: Weight = _is(5.0, "Weight of the neighbour loss (lambda 3)")
     neighbours: Size = _is(3, "Neighbours of each item in the neighbour loss")
-    temperature: Positive = _is(0.5, "Temperature of the contrast")
-    warm_up: Count = _is(10, "Epochs on the contrast alone")
-    epochs: Count = _is(10, "Epochs on the whole loss")
+    temperature: Positive = _is(1.0, "Temperature of the contrast")
+    starts: Count = _is(
+        40, "k-means runs among which the first centres are chosen; 0 for plain k-means"
+    )
+    warm_up: Count = _is(8, "Epochs on the contrast alone")
+    epochs: Count = _is(4, "Epochs on the whole loss")
     boost_epochs: Size = _is(10, "Epochs of boosting")
     batch_size: Batch = _is(256, "Items per step")
     rate: Positive = _is(1e-3, "Learning rate")

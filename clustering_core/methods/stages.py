@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -111,8 +111,9 @@ def two_rate_adam(
     slow: nn.Module, slow_rate: float, fast: nn.Module, fast_rate: float
 ) -> Callable[[], Optimizer]:
     """Makes a fused Adam in which a pretrained network learns more gently than its heads."""
-    return lambda: torch.optim.Adam(
-        [{"params": slow.parameters(), "lr": slow_rate}, {"params": fast.parameters()}],
-        fast_rate,
-        fused=True,
-    )
+
+    def make() -> Optimizer:
+        gentle: dict[str, Any] = {"params": slow.parameters(), "lr": slow_rate}
+        return torch.optim.Adam([gentle, {"params": fast.parameters()}], fast_rate, fused=True)
+
+    return make

@@ -1,14 +1,19 @@
-"""What TCSS reads off the embeddings once an epoch: degrees of freedom and neighbours."""
+"""What TCSS reads off the embeddings once an epoch: centres, degrees of freedom, neighbours."""
 
+import numpy as np
 import torch
+from scipy.stats import entropy
 from torch import Tensor
-from torch.nn import functional as F
 
+from clustering_core.analysis.kmeans import KMeansFit, kmeans
 from clustering_core.analysis.neighbours import neighbours
+from clustering_core.arrays import sample_rows
+from clustering_core.methods.losses.centres import centre_gaps
 from clustering_core.methods.stages import Groups, as_array
 
 LEAST_OMEGA = 1e-3
 CANDIDATES = 4
+MOST_COMPARED = 5000
 
 
 def dynamic_omega(points: Tensor, groups: Groups, separated: bool = True) -> Tensor:
@@ -20,8 +25,25 @@ def dynamic_omega(points: Tensor, groups: Groups, separated: bool = True) -> Ten
     sizes = groups.labels.bincount(minlength=len(groups.centres))
     sums = distances.new_zeros(len(sizes)).index_add(0, groups.labels, distances)
     within = (sums / sizes)[sizes > 0].mean()
-    gap = F.pdist(groups.centres).min() if separated else torch.ones_like(within)
+    gap = centre_gaps(groups.centres).min() if separated else torch.ones_like(within)
     return (within / gap).square().nan_to_num(1.0).clamp(LEAST_OMEGA, 1)
+
+
+def first_centres(points: Tensor, k: int, seed: int, starts: int) -> Tensor:
+    """The best (k, width) centres of several k-means runs, by a measure that needs no labels.
+
+    It is the share of neighbours that stay together, times the effective number of groups. The
+    squared error instead tends to prefer splitting one varied group and merging two tight ones.
+    """
+    x = as_array(points[sample_rows(len(points), max(MOST_COMPARED, 20 * k))])
+    near = neighbours(x, 10).indices
+
+    def merit(fit: KMeansFit) -> float:
+        together = np.mean(fit.labels[near] == fit.labels[:, None])
+        return together * np.exp(entropy(np.bincount(fit.labels)))
+
+    best = max((kmeans(x, k, seed + start, restarts=1) for start in range(starts)), key=merit)
+    return torch.as_tensor(np.resize(best.centres, (k, x.shape[1])), device=points.device)
 
 
 def shared_neighbours(streams: Tensor, count: int) -> Tensor:

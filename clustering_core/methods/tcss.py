@@ -18,7 +18,7 @@ from clustering_core.methods.losses.assignment import divergence, log_soft_assig
 from clustering_core.methods.losses.centres import alignment_loss
 from clustering_core.methods.losses.contrastive import Replacements, info_nce
 from clustering_core.methods.losses.neighbour import neighbour_loss
-from clustering_core.methods.networks.heads import mlp
+from clustering_core.methods.networks.heads import Directions, mlp
 from clustering_core.methods.networks.pictures import PictureNetwork, resnet34
 from clustering_core.methods.registry import read_settings
 from clustering_core.methods.settings import TCSSSettings
@@ -31,7 +31,12 @@ from clustering_core.methods.stages import (
     embed_members,
     find_groups,
 )
-from clustering_core.methods.structure import LEAST_OMEGA, dynamic_omega, shared_neighbours
+from clustering_core.methods.structure import (
+    LEAST_OMEGA,
+    dynamic_omega,
+    first_centres,
+    shared_neighbours,
+)
 from clustering_core.methods.tag_bank import TagBank
 from clustering_core.methods.task import Fit, Task
 from clustering_core.methods.training import Trainer
@@ -109,6 +114,8 @@ class TripleStream(nn.Module):
         calm = self.cached[: self.calm]
         # Starting from the previous centres keeps their order, on which tags and alignment rely.
         start = self.reference if epoch else None
+        if not epoch and self.settings.starts:
+            start = first_centres(calm[0], self.k, seed, self.settings.starts)
         self.reference.copy_(find_groups(calm.flatten(0, 1), self.k, seed, start).centres)
         if self.settings.neighbour or not epoch:
             self.near[: self.calm] = shared_neighbours(calm, self.near.shape[2])
@@ -162,7 +169,7 @@ def learn_tcss(settings: TCSSSettings, inputs: Inputs, trainer: Trainer) -> Labe
     else:
         assert isinstance(inputs, FeatureInputs)
         width = QUICK_WIDTH
-        encoder = mlp(inputs.width, 256, width)
+        encoder = nn.Sequential(mlp(inputs.width, 256, width), Directions(width))
     model = TripleStream(encoder, width, len(inputs), trainer.k, settings)
     stage = partial(
         Stage,

@@ -16,8 +16,8 @@ from clustering_core.methods.cmclusts import refine_centres
 from clustering_core.methods.fixed_centres import even_centres
 from clustering_core.methods.networks.kan import KanLayer, spline_bases
 from clustering_core.methods.networks.stacked import stacked_mlp
-from clustering_core.methods.stages import Groups
-from clustering_core.methods.structure import dynamic_omega, shared_neighbours
+from clustering_core.methods.stages import Groups, find_groups
+from clustering_core.methods.structure import dynamic_omega, first_centres, shared_neighbours
 from clustering_core.methods.tag_bank import TagBank
 from clustering_core.methods.tcss import halving
 from clustering_core.methods.transport import transport_plan
@@ -47,6 +47,15 @@ def test_omega_ignores_scale_and_duplication():
 def test_omega_is_clipped():
     assert omega([-1, 1], [-2, 2]) == omega([0, 0], [0, 0]) == 1
     assert omega([0, 0], [5, 5]) == approx(1e-3)
+
+
+def test_the_first_centres_keep_neighbours_together_where_the_squared_error_would_not():
+    wide = torch.linspace(-4, 4, 60)
+    points = torch.cat([wide, wide / 20 + 9, wide / 20 + 11.5])[:, None]
+    assert (find_groups(points, 3, 0).centres < 4).sum() == 2
+    assert sorted(first_centres(points, 3, 0, 40).flatten().tolist()) == approx(
+        [0, 9, 11.5], abs=0.1
+    )
 
 
 def test_shared_neighbours_have_the_least_sum_of_distances():

@@ -1,9 +1,12 @@
 """Whole networks on small samples, on the CPU and on CUDA wherever there is one."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 from sklearn.datasets import load_digits
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from clustering_core.analysis.metrics import accuracy
 from clustering_core.data.items import Images, Texts
@@ -11,6 +14,8 @@ from clustering_core.encoding import hub, models
 from clustering_core.encoding.features import Features
 from clustering_core.methods import fitting, mikan, training
 from clustering_core.methods.inputs.substitution import Substitution
+from clustering_core.methods.inputs.texts import PADDING
+from clustering_core.methods.networks.pretrained import SentenceNetwork
 from clustering_core.methods.registry import fit_method
 from clustering_core.methods.task import Task
 from clustering_core.progress import SILENT
@@ -32,6 +37,29 @@ SENTENCES = [
 def device(request, monkeypatch):
     monkeypatch.setattr(fitting, "best_device", lambda: torch.device(request.param))
     return torch.device(request.param)
+
+
+class NoReadingBack(TorchDispatchMode):
+    """Fails on the operations for which Python would have to wait for a GPU."""
+
+    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+        name = operation.__name__.split(".")[0]
+        assert name not in ("_local_scalar_dense", "nonzero", "masked_select", "bincount", "equal")
+        return operation(*args, **(kwargs or {}))
+
+
+@pytest.fixture(autouse=True)
+def losses_never_wait_for_the_device(monkeypatch):
+    epoch = training._Loop._epoch
+
+    def watched_epoch(loop, stage, *others):
+        def terms(rows, generator):
+            with NoReadingBack():
+                return stage.terms(rows, generator)
+
+        return epoch(loop, replace(stage, terms=terms), *others)
+
+    monkeypatch.setattr(training._Loop, "_epoch", watched_epoch)
 
 
 def digits(count):
@@ -84,6 +112,12 @@ def test_mikan_trains_its_sentence_encoder(monkeypatch):
     assert accuracy(np.arange(16) % 2, result.labels) == 1
     assert result.record["loss_clustering"][2] < result.record["loss_clustering"][1]
     assert not np.allclose(*result.record["snapshot_spaces"][[0, -1]])
+
+
+def test_padding_does_not_change_a_sentences_embedding(device):
+    network = SentenceNetwork(hub.model_folder(models.MINILM)).to(device)
+    ids = torch.tensor([[101, 2397, 20463, 102, *[PADDING] * 12]], device=device)
+    assert torch.cosine_similarity(network(ids), network(ids[:, :4])) > 0.999
 
 
 def test_substitution_replaces_one_word_in_ten_and_leaves_the_rest(device):

@@ -26,8 +26,9 @@ class Substitution:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.enable_truncation(tokens)
         self.tokenizer.enable_padding()
-        self.mask = self.tokenizer.token_to_id("[MASK]")
-        self.words = [self.tokenizer.id_to_token(at) for at in range(self.model.config.vocab_size)]
+        vocabulary = self.tokenizer.get_vocab()
+        self.mask = vocabulary["[MASK]"]
+        self.words = sorted(vocabulary, key=vocabulary.__getitem__)
         # Pieces of words begin with "##", and special tokens with "[".
         self.is_word = torch.tensor([word.isalpha() for word in self.words], device=device)
 

@@ -2,7 +2,12 @@
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
+
+
+def centre_gaps(centres: Tensor) -> Tensor:
+    """The distance between each two of (groups, width) centres."""
+    first, second = torch.triu_indices(len(centres), len(centres), 1, device=centres.device)
+    return (centres[first] - centres[second]).norm(dim=1)
 
 
 def centre_loss(points: Tensor, labels: Tensor, centres: Tensor, separation: float) -> Tensor:
@@ -14,7 +19,7 @@ def centre_loss(points: Tensor, labels: Tensor, centres: Tensor, separation: flo
     zeros = squared.new_zeros(len(centres))
     sizes = zeros.index_add(0, labels, torch.ones_like(squared))
     within = (zeros.index_add(0, labels, squared) / sizes.clamp_min(1)).sum() / (sizes > 0).sum()
-    return within - separation * F.pdist(centres).mean()
+    return within - separation * centre_gaps(centres).mean()
 
 
 def alignment_loss(centres: Tensor, reference: Tensor) -> Tensor:

@@ -13,6 +13,17 @@ def mlp(*widths: int) -> nn.Sequential:
     return nn.Sequential(*layers[:-1])
 
 
+class Directions(nn.Module):
+    """Centres embeddings and gives them all one length, which k-means separates better."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.centre = nn.BatchNorm1d(width, affine=False)
+
+    def forward(self, embedding: Tensor) -> Tensor:
+        return nn.functional.rms_norm(self.centre(embedding), embedding.shape[1:])
+
+
 class Adapter(nn.Module):
     """A learnt correction to frozen features that starts as none, so training starts from them."""
 

@@ -23,6 +23,8 @@ class PictureNetwork(nn.Module):
             if isinstance(layer, nn.BatchNorm2d):
                 # The running statistics must keep up even where an epoch has only a few steps.
                 layer.momentum = 0.5
+        # Every batch has the same shape, so it pays to let cuDNN time its algorithms.
+        torch.backends.cudnn.benchmark = True
         if compiled:
             self.body.compile()
 

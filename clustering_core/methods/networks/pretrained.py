@@ -36,8 +36,10 @@ class SentenceNetwork(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         present = ids != PADDING
+        # Given as (texts, tokens), the mask would be read back from the GPU in every step.
+        mask = present[:, None, None]
         with autocast(ids.device):
-            states = self.transformer(ids.clamp_min(0), present).last_hidden_state
+            states = self.transformer(ids.clamp_min(0), mask).last_hidden_state
         return (states.float() * present[..., None]).sum(dim=1) / present.sum(dim=1, keepdim=True)
 
 
