@@ -62,7 +62,7 @@ def _recovery(x: Floats, labels: Ints, seed: int) -> Floats:
         sizes = np.bincount(labels[half], minlength=len(total))
         tries = [
             _overlaps(labels[half], again, sizes)
-            for again in _regroupings(x[half], np.count_nonzero(sizes), seed + draw)
+            for again in _regroupings(x[half], int(np.count_nonzero(sizes)), seed + draw)
         ]
         total += max(tries, key=lambda overlaps: overlaps @ sizes)
         seen += sizes > 0

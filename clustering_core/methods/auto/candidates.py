@@ -60,16 +60,17 @@ def challengers(terrain: Terrain, k: int) -> Iterator[Ints]:
     yield terrain.cut(merging.by_leak(links), k)
 
 
-def choose(terrain: Terrain, favourite: Ints, seed: int) -> Ints:
+def choose(terrain: Terrain, favourite: Ints, x: Floats, seed: int) -> Ints:
     """The favourite, unless the three best challengers beat it on average; then the best of them.
 
     One cheap cut alone often runs real groups together, and on few items all cuts are noisy.
+    `x` holds the features as they were given.
     """
     graph, k = terrain.graph, int(favourite.max()) + 1
     if graph.cut(graph.settled(favourite)).leak < CLEAN:
         # Where groups are islands with no links between them, only distance says which to join.
-        plain = kmeans(terrain.points, k, seed).labels
-        tightest = min(favourite, plain, key=lambda labels: inertia(terrain.points, labels))
+        plain = kmeans(x, k, seed).labels
+        tightest = min(favourite, plain, key=lambda labels: inertia(x, labels))
         if connected_components(graph.links)[0] > k or graph.cut(tightest).leak < CLEAN / 50:
             return tightest
     others = list(challengers(terrain, k))

@@ -74,7 +74,7 @@ def group(
         space = LinearMap.fitted(x[rows], sample.axes[:, :MOST_WIDTH])(x)
         return Grouping(largest_first(kmeans(x, k, seed).labels), space)
     terrain = _terrain(sample.points(k), k, seed)
-    labels = refined(terrain, _chosen(terrain, k, seed, progress), sample.words)
+    labels = refined(terrain, _chosen(terrain, x[rows], k, seed, progress), sample.words)
     space = _space(terrain, sample.axes, k)
     if len(rows) < len(unique.rows):
         space = LinearMap.fitted(x[rows], space)(x)
@@ -100,13 +100,13 @@ def _terrain(points: Floats, k: int, seed: int) -> Terrain:
     return Terrain(points, int(np.clip(count // (4 * k), 5, 15)), fragments, seed)
 
 
-def _chosen(terrain: Terrain, k: int, seed: int, progress: Progress) -> Ints:
+def _chosen(terrain: Terrain, x: Floats, k: int, seed: int, progress: Progress) -> Ints:
     members = []
     for labels in candidates.members(terrain, k, seed):
         members.append(labels)
         progress.advance(0)
     favourite = candidates.consensus(members, k)
-    labels = candidates.choose(terrain, favourite, seed)
+    labels = candidates.choose(terrain, favourite, x, seed)
     # Distinct rows can coincide once they are normalised.
     return fill_empty_groups(labels, np.zeros(len(labels)), k)
 

@@ -112,7 +112,7 @@ def test_only_the_columns_of_interest_count():
 def test_haze_is_the_direction_that_every_group_shares():
     truth = np.arange(2000) % 8
     haze = np.random.default_rng(1).random((2000, 1)) ** 3
-    x = signal(truth, 0) + 8 * (1 - haze) * np.eye(48)[truth] + 14 * haze * np.eye(48)[20]
+    x = signal(truth, 0) + 5 * (1 - haze / 2) * np.eye(48)[truth] + 12 * haze * np.eye(48)[20]
     x -= x.mean(axis=0)
     kept = without_haze(x, 8, 0).var(axis=0) / x.var(axis=0)
     assert kept[20] < 0.05
