@@ -113,7 +113,7 @@ class TripleStream(nn.Module):
             cached.copy_(embed_members(self, inputs, view, generator))
         calm = self.cached[: self.calm]
         # Starting from the previous centres keeps their order, on which tags and alignment rely.
-        start = self.reference if epoch else None
+        start: Tensor | None = self.reference if epoch else None
         if not epoch and self.settings.starts:
             start = first_centres(calm[0], self.k, seed, self.settings.starts)
         self.reference.copy_(find_groups(calm.flatten(0, 1), self.k, seed, start).centres)
