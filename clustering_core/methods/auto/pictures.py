@@ -39,13 +39,13 @@ OUTLINES = Choice(
     ("edges",), ("Outlines gave cleaner groups than the pretrained model, so they were used.",)
 )
 LARGER = Choice(
-    ("objects_large",),
-    ("The pictures are very small and their groups were blurred, so a larger model was used.",),
+    ("objects_large", "captions"),
+    ("The pictures are very small and their groups were blurred, so larger models were used.",),
 )
 
 
 def choose_features(features: Features, images: Images, k: int | None, seed: int) -> Choice:
-    """Try the cheap features on a sample. Only tiny, blurred pictures get a costlier model."""
+    """Try the cheap features on a sample. Only tiny, blurred pictures get costlier models."""
     rows = np.unique(images.keys, return_index=True)[1][:TRIED_PICTURES]
     if len(rows) < FEWEST_PICTURES:
         return USUAL

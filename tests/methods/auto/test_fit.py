@@ -73,11 +73,11 @@ def test_only_the_first_model_runs_on_large_or_clear_pictures(
     assert fit(images, 4).basis == basis
 
 
-def test_tiny_pictures_with_blurred_groups_get_a_larger_model(encode_as):
+def test_tiny_pictures_with_blurred_groups_get_larger_models(encode_as):
     images = noise_pictures(32)
-    encode_as(images, TRUTH, objects=3, parts=0, objects_large=9)
+    encode_as(images, TRUTH, objects=3, parts=0, objects_large=9, captions=9)
     found = fit(images, 4)
-    assert "objects_large" in found.basis
+    assert found.basis == ("objects_large", "captions")
     assert accuracy(TRUTH, found.labels) > 0.98
 
 
