@@ -23,6 +23,6 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.dev: requirements.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/python -m pip install --editable '.[dev]'
+	$(BIN)/python -m pip install --editable '.[dev,ray]'
 	command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
 	touch .venv/.app $@

@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
@@ -18,6 +19,9 @@ from clustering_core.progress import SILENT, Progress
 from clustering_core.request import Interest, Request
 from clustering_core.workspace.comparison import Trial, comparison_table, variations
 
+if TYPE_CHECKING:
+    from clustering_core.distributed.spreading import Cluster
+
 Interests = str | Interest | Iterable[str | Interest]
 Examples: TypeAlias = str | Path | pd.DataFrame | Mapping[str, Mapping[str, str]] | None
 
@@ -28,18 +32,21 @@ def cluster(
     *,
     examples: Examples = None,
     progress: Progress = SILENT,
+    ray: str | None = None,
     **settings: Any,
 ) -> Result:
     """Group a collection, or anything that `load` reads, once for each interest in `by`.
 
     `settings` are `k`, `method`, `discover`, `seed`, `depth` and the method's `options`.
     `examples` is a table, or its file, with an `id` column and one column per clustering.
+    `ray` is the address of a Ray cluster to encode the items on.
     Nothing is stored in the workspace, apart from cached features, until `Result.save`.
     """
     request = read_request(by, examples, **settings)
     collection = as_collection(data, progress=progress)
     pipeline.check(collection, request)
-    result = Result(collection, request, _fit(collection, request, progress))
+    with on_cluster(ray):
+        result = Result(collection, request, _fit(collection, request, progress))
     return result if collection.kind == "images" else result.named(progress)
 
 
@@ -49,25 +56,32 @@ def compare(
     seeds: int = 3,
     *,
     progress: Progress = SILENT,
+    ray: str | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
     """Run each method with each seed; return the mean and spread of the scores, and the time.
 
     `settings` are those of `cluster`. Scores are against the collection's reference labels.
+    With `ray`, the address of a Ray cluster, the runs are spread over its nodes too.
     """
     names = [methods] if isinstance(methods, str) else methods
     requests = variations(read_request(**settings), names, seeds)
     collection = as_collection(data, progress=progress)
     for request in requests:
         pipeline.check(collection, request)
+    with on_cluster(ray) as nodes:
+        if nodes:
+            return comparison_table(collection, nodes.runs(_trial, collection, requests, progress))
+    return comparison_table(collection, (_trial(collection, each, progress) for each in requests))
 
-    def trial(request: Request) -> Trial:
-        progress.stage(f"Running {request.method} with seed {request.seed}")
-        began = time.perf_counter()
-        clusterings = _fit(collection, request, progress)
-        return Trial(request.method, time.perf_counter() - began, clusterings)
 
-    return comparison_table(collection, map(trial, requests))
+def on_cluster(address: str | None) -> AbstractContextManager["Cluster | None"]:
+    """A block whose encoding is spread over the Ray cluster at `address`, if there is one."""
+    if address is None:
+        return nullcontext()
+    from clustering_core.distributed.spreading import spread_over
+
+    return spread_over(address)
 
 
 def read_request(by: Interests = (), examples: Examples = None, **settings: Any) -> Request:
@@ -75,6 +89,13 @@ def read_request(by: Interests = (), examples: Examples = None, **settings: Any)
     if isinstance(examples, str | Path):
         examples = read_table(examples)
     return make_request(by, examples, **settings)
+
+
+def _trial(collection: Collection, request: Request, progress: Progress = SILENT) -> Trial:
+    progress.stage(f"Running {request.method} with seed {request.seed}")
+    began = time.perf_counter()
+    clusterings = _fit(collection, request, progress)
+    return Trial(request.method, time.perf_counter() - began, clusterings)
 
 
 def _fit(collection: Collection, request: Request, progress: Progress) -> tuple[Clustering, ...]:

@@ -68,6 +68,7 @@ def cluster(
     out: o.OptionalOut = None,
     depth: o.Depth = "quick",
     settings: o.Set = None,
+    ray: o.Ray = None,
     text_column: o.TextColumn = None,
     label_columns: o.Label = None,
     ignore: o.Ignore = None,
@@ -80,12 +81,13 @@ def cluster(
     day_first: o.DayFirst = None,
 ) -> None:
     """Group a collection, and keep the run in the workspace."""
-    from clustering_core.api.fitting import read_request
+    from clustering_core.api.fitting import on_cluster, read_request
     from clustering_core.cli import work
 
     request = read_request(method=method, **o.request_options(context))
     out = work.table_output(out, data, examples)
-    work.cluster(work.Input(data, o.reading_options(context)), request, name, out)
+    with on_cluster(ray):
+        work.cluster(work.Input(data, o.reading_options(context)), request, name, out)
 
 
 @commands.command()
@@ -159,6 +161,7 @@ def compare(
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the table.")] = None,
     depth: o.Depth = "quick",
     settings: o.Set = None,
+    ray: o.Ray = None,
     text_column: o.TextColumn = None,
     label_columns: o.Label = None,
     ignore: o.Ignore = None,
@@ -175,7 +178,7 @@ def compare(
 
     out = work.table_output(out, data, examples)
     source = work.Input(data, o.reading_options(context))
-    work.compare(source, out, methods=method, seeds=seeds, **o.request_options(context))
+    work.compare(source, out, methods=method, seeds=seeds, ray=ray, **o.request_options(context))
 
 
 @commands.command()
@@ -190,6 +193,25 @@ def methods(
         show_settings(name, depth)
     else:
         show_methods()
+
+
+@commands.command()
+def node(
+    ip: Annotated[
+        str, Option(metavar="ADDRESS", help="This machine, as the other nodes reach it.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=1, max=65535, metavar="N", help="Of a new cluster.")] = 6379,
+    join: Annotated[
+        str | None, Option(metavar="ADDRESS", help="The first node, as in 10.0.0.1:6379.")
+    ] = None,
+    cpus: Annotated[
+        int | None, Option(min=0, metavar="N", help="Cores to offer.", show_default="all")
+    ] = None,
+) -> None:
+    """Start or join a Ray cluster for --ray, with no dashboard and no calls to the outside."""
+    from clustering_core.distributed.node import serve_node
+
+    serve_node(ip, port, join, cpus, typer.echo)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

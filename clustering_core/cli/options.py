@@ -61,6 +61,10 @@ Set = Annotated[
         rich_help_panel=ADVANCED,
     ),
 ]
+Ray = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Spread the work over a Ray cluster.", rich_help_panel=ADVANCED),
+]
 
 TextColumn = Annotated[
     str | None, _reading(metavar="NAME", text="The column of texts, or none for a plain table.")

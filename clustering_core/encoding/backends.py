@@ -2,7 +2,8 @@
 
 import hashlib
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -99,6 +100,9 @@ class OpenVinoRunner:
         return list(self.model.create_infer_request().infer(list(batch)).to_tuple())
 
 
+ELSEWHERE: ContextVar[Callable[[Network], Runner] | None] = ContextVar("elsewhere", default=None)
+"""While this is set, it supplies the runners, and no network is loaded here."""
+
 _loaded: dict[str, Runner] = {}
 
 
@@ -111,6 +115,8 @@ def identity(network: Network, progress: Progress = SILENT) -> str:
 
 def runner(network: Network, sample: Batch, progress: Progress = SILENT) -> Runner:
     """The fastest right way to run the network, loaded once. `sample` is real input to check on."""
+    if remote := ELSEWHERE.get():
+        return remote(network)
     key = identity(network, progress)
     if key not in _loaded:
         folder = hub.model_folder(network.model)

@@ -59,6 +59,10 @@ class Features:
             cls._last = features
         return features
 
+    def adopt(self, blocks: dict[str, Floats]) -> None:
+        """Take on blocks that another process has computed for the same items."""
+        self._blocks.update(blocks)
+
     def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something that is computed from these features, kept among the most recent few."""
         self._derived[key] = self._derived.pop(key) if key in self._derived else compute()
