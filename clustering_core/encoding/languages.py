@@ -38,7 +38,7 @@ def is_foreign(text: str) -> bool:
     present = set(words)
     marks = max(len(present & common - _ENGLISH) for common in FUNCTION_WORDS.values())
     english = len(present & _ENGLISH)
-    return beyond_ascii > len(words) / 5 or marks + min(beyond_ascii, 2) > max(english, 1)
+    return beyond_ascii > len(words) / 5 or marks + min(beyond_ascii, 2) > max(english, 2)
 
 
 def needs_multilingual(texts: Sequence[str]) -> bool:

@@ -22,6 +22,8 @@ from clustering_core.encoding.models import Network
 logging.set_verbosity_error()
 logging.disable_progress_bar()
 
+DINO_PATCH = 14
+
 
 class Encoder(nn.Module):
     """What the back ends need from every module."""
@@ -70,7 +72,7 @@ class DinoLayers(DinoClass):
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
         out = self.dino(self.scaled(pictures), output_hidden_states=True)
-        grid = self.side // self.dino.config.patch_size
+        grid = self.side // DINO_PATCH
         early, middle = (
             self.dino.layernorm(out.hidden_states[block][:, 1:]).unflatten(1, (grid, grid))
             for block in (3, 7)

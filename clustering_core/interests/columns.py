@@ -28,7 +28,11 @@ def ignoring(question: Question) -> Space:
     rest = effects - design @ np.linalg.lstsq(design, effects, rcond=1e-6)[0]
     explained = 1 - float((rest**2).sum()) / max(float((effects**2).sum()), 1e-12)
     note = f"Set aside the effect of {listing(question.words)}: {explained:.0%} of the variation."
-    values = reduced(rest.round(5).astype(np.float32), WIDTH)
+    # Each column gets back the weight that it would have had without the effect.
+    left = rest.std(axis=0)
+    values = reduced(
+        (rest * (left > 1e-4) * effects.std(axis=0) / left.clip(1e-4)).astype(np.float32), WIDTH
+    )
     return Space(values=values, basis=question.basis, notes=(note,))
 
 

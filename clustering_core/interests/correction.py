@@ -34,15 +34,14 @@ def corrected(space: Space, question: Question) -> Space:
 
 def _named(space: Space, question: Question) -> tuple[Ints, tuple[str, ...]]:
     """Each name of the examples takes the unnamed group that holds most of them, or a new one."""
-    assert space.labels is not None
     names = list(dict.fromkeys(question.pinned.values()))
     if space.groups:
-        labels, groups = space.labels, list(space.groups)
+        labels, groups = space.cut, list(space.groups)
         for name in names:
             if name not in groups and name.casefold() in (folded := [g.casefold() for g in groups]):
                 groups[folded.index(name.casefold())] = name
     else:
-        labels, numbered = numbered_groups(space.labels)
+        labels, numbered = numbered_groups(space.cut)
         groups = list(numbered)
         votes = np.zeros((len(names), len(groups)))
         for row, name in question.pinned.items():

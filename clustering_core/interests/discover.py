@@ -24,7 +24,7 @@ from clustering_core.interests.partition import partition
 from clustering_core.interests.question import Question, Space
 from clustering_core.interests.titles import describe_grouping
 
-LEAST_SEPARATION = 0.35
+LEAST_SEPARATION = 0.5
 LEAST_NOVELTY = 0.65
 
 

@@ -37,7 +37,7 @@ def from_examples(question: Question) -> Space:
     tries = [(one, learn(one, examples)) for one in outlooks for learn in LEARNERS]
     right = np.array([shares[examples.rows, wanted].sum() for _, shares in tries])
     weights = softmax(EVIDENCE * right)
-    votes = sum(weight * shares for weight, (_, shares) in zip(weights, tries, strict=True))
+    votes = np.tensordot(weights, [shares for _, shares in tries], axes=1)
     votes[examples.rows] = np.eye(examples.k)[wanted]
     looks = tries[int(right.argmax())][0].values[:, :32]
     values = np.hstack([unit_spread(votes), LOOKS_WEIGHT * looks])
@@ -54,8 +54,7 @@ def _spaces(question: Question) -> Iterator[Floats]:
         yield captions
         yield np.hstack([unit_spread(lenses["shape"].values), captions])
         yield working_view(features, ("pixels",))
-        looks, poses = lookalikes(lenses["shape"].values, question.seed), lenses["pose"].labels
-        assert poses is not None
+        looks, poses = lookalikes(lenses["shape"].values, question.seed), lenses["pose"].cut
         yield working_view(features, ("objects", "parts"), [looks])
         yield working_view(features, ("objects", "parts"), [looks, poses])
         return

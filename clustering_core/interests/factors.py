@@ -79,4 +79,4 @@ def _is_crossing(view: Floats, labels: Ints, first: Ints, second: Ints) -> bool:
     distinct = min(novelty(first, [second]), novelty(second, [first])) >= LEAST_NOVELTY
     used = len(set(first)) + len(set(second)) - 2
     spare = np.count_nonzero(np.bincount(cells) > len(cells) / 100) - 1 - used
-    return distinct and (added - free) * used < MOST_INTERACTION * (total - added) * spare
+    return distinct and bool((added - free) * used < MOST_INTERACTION * (total - added) * spare)

@@ -5,7 +5,7 @@ import numpy as np
 from clustering_core.analysis.kmeans import nearest_centres
 from clustering_core.analysis.metrics import nmi
 from clustering_core.analysis.placement import place
-from clustering_core.arrays import group_means, sample_rows
+from clustering_core.arrays import Ints, group_means, sample_rows
 from clustering_core.augmentations.registry import AUGMENTATIONS, steps
 from clustering_core.clustering import Clustering
 from clustering_core.interests.question import Question, Space
@@ -34,6 +34,7 @@ def _holds(clustering: Clustering, space: Space, question: Question) -> str:
     rows = np.arange(len(labels))[-TRIED_ITEMS:]
     # Another draw than the one that the space was learnt from, or the check could hardly fail.
     copies = features.view(space.basis, question.keep, rows, draw=1)
+    landed: Ints
     if space.project:
         present = np.flatnonzero(clustering.sizes)
         centres = group_means(clustering.space, labels, len(clustering.groups))[present]

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from clustering_core.analysis.kmeans import squared_distances
+from clustering_core.analysis.kmeans import nearest_centres, squared_distances
 from clustering_core.analysis.neighbours import neighbours
 from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows, unit_spread
 from clustering_core.interests.sharpening import regrouped
@@ -78,8 +78,7 @@ def telling_columns(outlook: Outlook, examples: Examples) -> Floats:
 
 def _grown(x: Floats, examples: Examples, doubt: float) -> Floats:
     """Starting from the examples flatters them, which `doubt` makes up for."""
-    labels = squared_distances(x, group_means(x[examples.rows], examples.labels, examples.k))
-    labels = labels.argmin(axis=1)
+    labels = nearest_centres(x, group_means(x[examples.rows], examples.labels, examples.k))[0]
     for _ in range(10):
         labels[examples.rows] = examples.labels
         labels = regrouped(x, labels)

@@ -56,7 +56,7 @@ def word_group(question: Question) -> Space:
     assert isinstance(texts, Texts)
     counts = mentions(texts.texts, question.words)
     unused = [
-        word for word, used in zip(question.words, counts.any(axis=0), strict=True) if not used
+        word for word, used in zip(question.words, counts.max(axis=0), strict=True) if not used
     ]
     if len(unused) == len(question.words):
         raise InputError(f"No text uses {listing(unused)}.")

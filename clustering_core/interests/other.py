@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 from sklearn.metrics import homogeneity_score
@@ -87,9 +88,9 @@ def novelty(labels: Ints, earlier: Sequence[Ints]) -> float:
     rows = sample_rows(len(labels), JUDGED_ITEMS)
     labels, earlier = labels[rows], [one[rows] for one in earlier]
     told = [max(homogeneity_score(labels, e), homogeneity_score(e, labels) / 2) for e in earlier]
-    cells = combined(earlier)
-    if cells.max() < len(labels) / 10:  # Tiny cells would tell any grouping.
-        told.append(homogeneity_score(labels, cells))
+    for cells in map(combined, combinations(earlier, 2)):
+        if cells.max() < len(labels) / 10:  # Tiny cells would tell any grouping.
+            told.append(homogeneity_score(labels, cells))
     return 1 - float(max(told))
 
 

@@ -50,3 +50,9 @@ class Space:
     groups: tuple[str, ...] = ()
     """Their names, where the user gave them."""
     notes: tuple[str, ...] = ()
+
+    @property
+    def cut(self) -> Ints:
+        """The labels of a space that is known to have them."""
+        assert self.labels is not None
+        return self.labels

@@ -52,5 +52,5 @@ def separation(x: Floats, labels: Ints) -> float:
 def _depth(first: Floats, second: Floats) -> float:
     """One less the ratio of valley to lower peak, with a standard error against it."""
     positions = np.concatenate([first, 1 - second])
-    start, middle, end = (np.count_nonzero(np.abs(positions - at) < WINDOW) for at in (0, 0.5, 1))
+    start, middle, end = (int((np.abs(positions - at) < WINDOW).sum()) for at in (0, 0.5, 1))
     return max(1 - (middle + (middle + 1) ** 0.5) / max(min(start, end), 1), 0)

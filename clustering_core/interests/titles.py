@@ -11,7 +11,7 @@ from clustering_core.encoding.tabular import encode_table
 from clustering_core.interests.question import Space
 
 _PICTURE_TRAITS = {"colors": "Colour", "backdrop": "Background", "light": "Lighting"}
-_REGIONS = {
+_REGIONS: dict[str, slice | tuple[slice, slice]] = {
     "Upper part": np.s_[: SIDE // 2],
     "Lower part": np.s_[SIDE // 2 :],
     "Left side": np.s_[:, : SIDE // 2],
@@ -22,9 +22,8 @@ _REGIONS = {
 
 def describe_grouping(features: Features, space: Space) -> str:
     """The columns, the words or the part of the pictures in which the groups differ most."""
-    assert space.labels is not None
-    rows = sample_rows(len(space.labels), 2000)
-    items, labels = features.items.take(rows), space.labels[rows]
+    rows = sample_rows(len(space.cut), 2000)
+    items, labels = features.items.take(rows), space.cut[rows]
     k = int(labels.max()) + 1
     if isinstance(items, Table):
         x, sources = encode_table(items.frame)

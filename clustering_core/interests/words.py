@@ -75,10 +75,11 @@ def _of_texts(question: Question) -> tuple[Mask, Ints, Floats, Floats]:
     counts, scores = counts[:, present], scores[:, present]
     if len(texts) >= FEWEST_TO_REFINE * present.sum():
         scores = _contrasts(scores)
-        if are_decisive(counts) and _agreement(scores, counts) < LEAST_AGREEMENT:
-            scores = by_company(texts, question.words, counts)
-            return present, scores.argmax(axis=1), scores, x
         shares = counts / (counts.sum(axis=1, keepdims=True) + 0.5)
+        if are_decisive(counts):
+            shares = by_company(texts, question.words, counts)
+            if _agreement(scores, counts) < LEAST_AGREEMENT:
+                return present, shares.argmax(axis=1), shares, x
         scores += 1.5 * (shares - shares.mean(axis=0))
     return present, *_refined(x, scores, question, TEXT_HINT, TEXT_RIDGE), x
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from clustering_core.analysis.confidence import confidence
+from clustering_core.analysis.kmeans import distinct
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
 from clustering_core.data.items import Vectors
@@ -120,16 +121,14 @@ class Grouper:
         return space, fit.record
 
     def _finish(self, title: str, question: Question, space: Space, record: Record) -> Clustering:
-        assert space.labels is not None
         first = self.ordered.first
-        space = replace(space, values=space.values[first], labels=space.labels[first])
+        space = replace(space, values=space.values[first], labels=space.cut[first])
         if question.pinned:
             space = corrected(space, question)
-        labels, groups, notes = space.labels, space.groups, space.notes
-        assert labels is not None
+        labels, groups, notes = space.cut, space.groups, space.notes
         if not groups:
             labels, groups = numbered_groups(labels)
-            if len(groups) < (question.k or 0):
+            if len(groups) < (question.k or 0) and len(distinct(space.values).rows) == len(groups):
                 notes += (f"The items differ enough for only {counted(len(groups), 'group')}.",)
         values = np.asarray(space.values, np.float32)
         sure = confidence(values, labels)

@@ -44,7 +44,11 @@ def learn(
     question = Question(
         features=Features(collection.items.take(rows), progress),
         basis=clustering.basis,
-        pinned={at: clustering.groups[pinned[row]] for at, row in enumerate(rows) if row in pinned},
+        pinned={
+            at: clustering.groups[pinned[row]]
+            for at, row in enumerate(rows.tolist())
+            if row in pinned
+        },
     )
     before = Space(
         values=clustering.space[rows],
@@ -53,7 +57,7 @@ def learn(
         groups=clustering.groups,
     )
     labels = clustering.labels.copy()
-    labels[rows] = corrected(before, question).labels
+    labels[rows] = corrected(before, question).cut
     sure = confidence(clustering.space, labels)
     sure[list(pinned)] = 1
     return replace(clustering, labels=labels, confidence=sure)

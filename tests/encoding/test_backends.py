@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+import torch
+
+from clustering_core.data.load import load
+from clustering_core.encoding import backends, hub
+from clustering_core.encoding.models import SMALL_VISION
+from clustering_core.encoding.pictures import picture_batch
+
+GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))
+
+
+@pytest.fixture(scope="module")
+def batch():
+    return [picture_batch(load("demo:shapes").items, range(3), SMALL_VISION.size)]
+
+
+def torch_runner(device="cpu"):
+    return backends.TorchRunner(
+        SMALL_VISION, hub.model_folder(SMALL_VISION.model), torch.device(device)
+    )
+
+
+@pytest.mark.parametrize("device", ["cpu", GPU])
+def test_mixed_precision_agrees_with_fp32(batch, device):
+    assert backends.agree(torch_runner().forward(batch), torch_runner(device)(batch))
+
+
+def test_the_chosen_back_end_agrees_with_fp32(batch):
+    assert backends.agree(
+        torch_runner().forward(batch), backends.runner(SMALL_VISION, batch)(batch)
+    )
+
+
+def test_one_wrong_row_is_a_disagreement():
+    right = np.eye(3)
+    assert not backends.agree([right], [right[[0, 1, 1]]])
+
+
+def test_a_conversion_that_disagrees_is_not_used(batch, tmp_path, monkeypatch):
+    pytest.importorskip("openvino")
+    monkeypatch.setattr(backends, "user_cache_path", lambda *_: tmp_path)
+    monkeypatch.setattr(backends, "LEAST_COSINE", 1.1)
+    monkeypatch.setattr(backends, "_loaded", {})
+    assert isinstance(backends.runner(SMALL_VISION, batch), backends.TorchRunner)
+
+
+def test_out_of_memory_halves_the_batch(batch, monkeypatch):
+    runner = torch_runner()
+    expected, forward = runner.forward(batch), runner.forward
+
+    def cramped(some):
+        if len(some[0]) > 1:
+            raise torch.OutOfMemoryError
+        return forward(some)
+
+    monkeypatch.setattr(runner, "forward", cramped)
+    assert backends.agree(expected, runner(batch))

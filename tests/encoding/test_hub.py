@@ -1,0 +1,47 @@
+import huggingface_hub
+import pytest
+
+from clustering_core.encoding import hub
+from clustering_core.encoding.models import Model
+from clustering_core.errors import InputError
+from clustering_core.progress import Progress
+
+MODEL = Model("nobody/tiny-model", 12)
+
+
+def test_a_failed_download_names_the_model_and_the_way_round(monkeypatch):
+    def offline(*args, **kwargs):
+        raise huggingface_hub.errors.LocalEntryNotFoundError("no network")
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    with pytest.raises(InputError, match=r"nobody/tiny-model \(12 MB\).*REGROUP_MODELS"):
+        hub.model_folder(MODEL)
+
+
+def test_a_download_reports_its_size_and_progress(monkeypatch, tmp_path):
+    def download(name, file, tqdm_class):
+        with tqdm_class(total=5, desc=file) as bar:
+            bar.update(5)
+        return tmp_path / file
+
+    class Seen(Progress):
+        done = 0
+
+        def stage(self, name, total=None, unit="items"):
+            self.total = total, unit
+
+        def advance(self, steps=1):
+            self.done += steps
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    assert hub.model_folder(MODEL, seen := Seen()) == tmp_path
+    assert (seen.total, seen.done) == ((12_000_000, "bytes"), 10)
+
+
+def test_a_local_folder_counts_once_it_is_whole(monkeypatch, tmp_path):
+    monkeypatch.setenv("REGROUP_MODELS", str(tmp_path))
+    (folder := tmp_path / "tiny-model").mkdir()
+    (folder / "config.json").touch()
+    assert not hub.is_on_disk(MODEL)
+    (folder / "model.safetensors").touch()
+    assert hub.model_folder(MODEL) == folder
