@@ -10,13 +10,14 @@ from clustering_core.encoding.costs import encoding_seconds, networks_behind
 from clustering_core.encoding.features import DEFAULT_BLOCKS
 from clustering_core.interests.lenses import basis_of, discovery_interests
 from clustering_core.interests.question import VIEWED_ITEMS
+from clustering_core.methods.auto.pictures import LARGER, may_need_larger
 from clustering_core.methods.glyphs import natural_side
 from clustering_core.methods.registry import METHODS
 from clustering_core.request import Interest, Request
 
 
 class Expectation(NamedTuple):
-    """Rough seconds of work, and the bytes of each model that must be downloaded first."""
+    """Rough seconds of work, and the bytes of each model that it may have to download."""
 
     seconds: float
     downloads: dict[str, int]
@@ -33,6 +34,9 @@ def expected(collection: Collection, request: Request) -> Expectation:
         items.kind, len(items), request.depth, request.options, device.has_gpu(), side
     )
     seconds = encoding_seconds(items, blocks) + fit * max(len(interests), 1)
+    is_open = request.method == "auto" and not interests
+    if is_open and isinstance(items, Images) and may_need_larger(items):
+        blocks |= set(LARGER.basis)
     models = {network.model for network in networks_behind(items, blocks)}
     models.update(method.models(items.kind, request.depth))
     return Expectation(

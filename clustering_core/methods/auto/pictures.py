@@ -56,9 +56,14 @@ def choose_features(features: Features, images: Images, k: int | None, seed: int
     costs = np.array([_cost(tried.get(option.basis), k, seed) for option in options])
     costs[1:] += MARGIN
     best = options[costs.argmin()]
-    if tiny and best != OUTLINES and costs.min() > BLURRED and len(images) <= MOST_ENLARGED:
+    if best != OUTLINES and costs.min() > BLURRED and may_need_larger(images):
         return LARGER
     return best
+
+
+def may_need_larger(images: Images) -> bool:
+    """Whether `choose_features` can turn to the larger models, known before anything is encoded."""
+    return FEWEST_PICTURES <= len(images) <= MOST_ENLARGED and _appearance(images)[0]
 
 
 def without_haze(x: Floats, k: int | None, seed: int) -> Floats:
