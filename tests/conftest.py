@@ -13,8 +13,8 @@ settings.load_profile("seeded")
 def session_home(tmp_path_factory):
     """One folder for the whole session, so that tests share their cached features."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("REGROUP_HOME", str(tmp_path_factory.mktemp("home")))
-        yield
+        patch.setenv("REGROUP_HOME", str(folder := tmp_path_factory.mktemp("home")))
+        yield folder
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import streamlit as st
 
 from clustering_core.data.source import Source
 from clustering_core.errors import InputError
-from clustering_core.server.serving import paths_allowed
+from clustering_core.server.serving import Server
 from clustering_core.workspace.collections import CollectionInfo
 from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.reading import file_options
@@ -24,7 +24,7 @@ def add_collection(key: str, **fixed: Any) -> CollectionInfo | None:
     Files that fail to load stay in the uploader, to be tried again with other reading options.
     """
     state = st.session_state.setdefault(key, {"round": 0, "due": False, "error": ""})
-    ways = ["Files", "Folder", "Path"] if paths_allowed() else ["Files", "Folder"]
+    ways = ["Files", "Folder", "Path"] if Server(st.get_option).is_local else ["Files", "Folder"]
     way = st.segmented_control(
         "Way to add",
         ways,

@@ -1,4 +1,4 @@
-"""The examples in docs/reference.md, run as they are printed."""
+"""The examples in README.md and docs/reference.md, run as they are printed."""
 
 import re
 import shlex
@@ -10,6 +10,7 @@ from clustering_core.cli.main import commands, main
 from clustering_core.paths import APP_ROOT
 
 PAGE = (APP_ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+README = (APP_ROOT / "README.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(autouse=True)
@@ -17,8 +18,17 @@ def empty_folder(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def example(language):
-    return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+def example(language, page=PAGE):
+    return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
+
+
+def test_the_readme_runs(session_home, monkeypatch):
+    monkeypatch.setenv("REGROUP_HOME", str(session_home))  # Other tests encode the same demos.
+    for line in re.findall(r"^\.venv/bin/regroup (.*)", README, re.MULTILINE):
+        assert main(shlex.split(line)) == 0, line
+    assert pd.read_csv("groups.csv")["cluster_shape"].nunique() == 5
+    exec(example("python", README), names := {})
+    assert names["result"]["mood"].groups == ("angry", "neutral", "happy")
 
 
 def test_the_commands_run():

@@ -42,7 +42,7 @@ def test_a_file_that_fails_can_be_read_again_with_other_options(visit, workspace
 
 
 def test_a_path_loads_and_a_wrong_one_is_explained(visit, workspace, tmp_path, monkeypatch):
-    monkeypatch.setattr("pages.widgets.adding.paths_allowed", lambda: True)
+    monkeypatch.setattr("pages.widgets.adding.Server.is_local", True)
     (tmp_path / "messages.csv").write_bytes(message_csv())
     app = visit("data").remember(add_way="Path")
     assert "There is no file or folder" in app.set("text_input", "Path", str(tmp_path / "x")).text
@@ -50,7 +50,7 @@ def test_a_path_loads_and_a_wrong_one_is_explained(visit, workspace, tmp_path, m
 
 
 def test_remote_visitors_are_offered_no_path(visit, monkeypatch):
-    monkeypatch.setattr("pages.widgets.adding.paths_allowed", lambda: False)
+    monkeypatch.setattr("pages.widgets.adding.Server.is_local", False)
     assert visit("data").widget("button_group", "Way to add").options == ["Files", "Folder"]
 
 

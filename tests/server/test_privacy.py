@@ -140,14 +140,13 @@ from starlette.testclient import TestClient
 from streamlit import config
 
 config.set_option("server.address", "0.0.0.0")
-from app import app
-from clustering_core.server.serving import access, paths_allowed
+from app import app, server
 
 client = TestClient(app, base_url="http://box.test")
 paths = ["/", "/_stcore/health", "/media/a.png", "/_stcore/upload_file/1/2"]
 before = [client.get(path).status_code for path in paths]
-after = client.get("/", params={"token": access().token}).status_code
-print(json.dumps([before, after, paths_allowed()]))
+after = client.get("/", params={"token": server.access.token}).status_code
+print(json.dumps([before, after, server.is_local]))
 """
 
 

@@ -3,35 +3,27 @@ import socket
 import pytest
 
 from clustering_core.cli.main import main
-from clustering_core.server import serving
+from clustering_core.server.serving import Server
 
 
-@pytest.fixture
-def listening_on(monkeypatch):
-    def configure(address):
-        monkeypatch.setattr(serving, "_setting", {"server.address": address, "server.port": 9}.get)
-        serving.access.cache_clear()
-
-    yield configure
-    serving.access.cache_clear()
+def listening_on(address):
+    return Server({"server.address": address, "server.port": 9}.get)
 
 
 @pytest.mark.parametrize(("address", "link"), [("127.0.0.1", "127.0.0.1:9"), ("::1", "[::1]:9")])
-def test_on_loopback_there_is_no_token_and_paths_may_be_read(listening_on, address, link):
-    listening_on(address)
-    assert serving.link() == f"http://{link}/"
-    assert serving.paths_allowed()
+def test_on_loopback_there_is_no_token_and_paths_may_be_read(address, link):
+    assert listening_on(address).link() == f"http://{link}/"
+    assert listening_on(address).is_local
 
 
 @pytest.mark.parametrize("address", [None, "0.0.0.0", "::", "192.0.2.1"])
-def test_beyond_loopback_the_link_has_a_fresh_token_and_paths_are_closed(listening_on, address):
-    listening_on(address)
-    token = serving.access().token
+def test_beyond_loopback_the_link_has_a_fresh_token_and_paths_are_closed(address):
+    server = listening_on(address)
+    token = server.access.token
     assert len(token) >= 32
-    assert serving.link().endswith(f":9/?token={token}")
-    assert not serving.paths_allowed()
-    listening_on(address)
-    assert serving.access().token != token
+    assert server.link().endswith(f":9/?token={token}")
+    assert not server.is_local
+    assert listening_on(address).access.token != token
 
 
 def test_a_port_in_use_is_one_sentence(capsys):
