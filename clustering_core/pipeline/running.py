@@ -13,7 +13,7 @@ from clustering_core.progress import SILENT, Progress
 from clustering_core.request import Request
 
 FIRST_LOOK_SECONDS = 3
-WORTH_A_FIRST_LOOK = 15
+WORTH_A_FIRST_LOOK = 7
 GROWTH = 8
 
 
