@@ -32,7 +32,8 @@ def word_cloud(weights: Mapping[str, float], colour: str) -> Image.Image | None:
         emphasis = (weights[word] / heaviest) ** 0.5 / (1 + rank / 12)
         size = SMALLEST + (LARGEST - SMALLEST) * emphasis
         font = ImageFont.truetype(entry.fname, size)
-        font = font.font_variant(size=size * min(1, 0.8 * WIDTH / max(font.getlength(word), 1)))
+        if (length := font.getlength(word)) > 0.8 * WIDTH:
+            font = font.font_variant(size=size * 0.8 * WIDTH / length)
         left, top, right, bottom = font.getbbox(word)
         half = np.array([right - left, bottom - top]) / 2 + MARGIN
         if (centre := _first_free(spiral, half, taken)) is None:
@@ -45,17 +46,20 @@ def word_cloud(weights: Mapping[str, float], colour: str) -> Image.Image | None:
 
 
 def _spiral(count: int = 4000) -> Floats:
-    """Evenly spread spots, from the middle outwards."""
+    """(2, count) evenly spread spots, from the middle outwards."""
     step = np.arange(count)
     radius, angle = 0.55 * np.sqrt(step / count), step * np.pi * (3 - 5**0.5)
     x, y = 0.5 + radius * np.cos(angle), 0.5 + radius * np.sin(angle)
-    return np.column_stack([WIDTH * x, HEIGHT * y])
+    return np.array([WIDTH * x, HEIGHT * y], np.float32)
 
 
 def _first_free(spots: Floats, half: Floats, taken: Floats) -> Floats | None:
     """The first spot at which a box fits, among boxes given as (x, y, half width, half height)."""
-    spots = spots[((spots >= half) & (spots + half <= (WIDTH, HEIGHT))).all(axis=1)]
-    for x, y, across, down in taken:
-        beside = np.abs(spots[:, 0] - x) >= across + half[0]
-        spots = spots[beside | (np.abs(spots[:, 1] - y) >= down + half[1])]
-    return spots[0] if len(spots) else None
+    x, y = spots
+    across, down = half.astype(np.float32)
+    boxes = taken.astype(np.float32).T[..., None]
+    free = (x >= across) & (x + across <= WIDTH) & (y >= down) & (y + down <= HEIGHT)
+    x, y = x[free], y[free]
+    beside = np.abs(x - boxes[0]) >= boxes[2] + across
+    fitting = np.flatnonzero((beside | (np.abs(y - boxes[1]) >= boxes[3] + down)).all(axis=0))
+    return np.array([x[fitting[0]], y[fitting[0]]], float) if len(fitting) else None
