@@ -1,0 +1,13 @@
+"""umap-learn, or scikit-learn's t-SNE, with its defaults. umap|tsne VECTORS.npy OUT.npy"""
+
+import sys
+
+import numpy as np
+
+method, source, out = sys.argv[1:]
+if method == "umap":
+    from umap import UMAP as Map
+else:
+    from sklearn.manifold import TSNE as Map
+
+np.save(out, Map().fit_transform(np.load(source)))
