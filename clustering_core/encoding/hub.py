@@ -57,8 +57,7 @@ def _download(model: Model, progress: Progress) -> Path:
         def update(self, n: float | None = 1) -> None:
             progress.advance(int(n or 0))
 
-    name = f"Downloading {model.name} ({model.megabytes:,} MB)"
-    progress.stage(name, model.megabytes * 10**6, "bytes")
+    progress.stage(f"Downloading {model.name}", model.megabytes * 10**6, "bytes")
     try:
         paths = [hf_hub_download(model.name, file, tqdm_class=Reporter) for file in model.files]
     except (OSError, HTTPError) as error:
