@@ -14,6 +14,7 @@ from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
 from clustering_core.data.load import Loadable
 from clustering_core.data.tables import read_table
+from clustering_core.interests.example_table import with_matched_examples
 from clustering_core.interests.syntax import make_request
 from clustering_core.progress import SILENT, Progress
 from clustering_core.request import Interest, Request
@@ -44,6 +45,7 @@ def cluster(
     """
     request = read_request(by, examples, **settings)
     collection = as_collection(data, progress=progress)
+    request = with_matched_examples(request, collection)
     pipeline.check(collection, request)
     with on_cluster(ray):
         result = Result(collection, request, _fit(collection, request, progress))
@@ -65,8 +67,9 @@ def compare(
     With `ray`, the address of a Ray cluster, the runs are spread over its nodes too.
     """
     names = [methods] if isinstance(methods, str) else methods
-    requests = variations(read_request(**settings), names, seeds)
+    shared = read_request(**settings)
     collection = as_collection(data, progress=progress)
+    requests = variations(with_matched_examples(shared, collection), names, seeds)
     for request in requests:
         pipeline.check(collection, request)
     with on_cluster(ray) as nodes:

@@ -12,6 +12,7 @@ from clustering_core.cli.summary import show_collection, show_comparison, show_r
 from clustering_core.cli.terminal import Display, displaying, say
 from clustering_core.data.collection import Collection
 from clustering_core.errors import InputError
+from clustering_core.interests.example_table import with_matched_examples
 from clustering_core.presentation.exports import TABLE_SUFFIXES, table_bytes
 from clustering_core.request import Request
 from clustering_core.workspace.execution import execute
@@ -51,6 +52,7 @@ def cluster(source: Input, request: Request, name: str, out: Path | None) -> Non
     """Fit in this process, as a run that the app can watch and cancel."""
     store = Store()
     collection = source.load(out)
+    request = with_matched_examples(request, collection)
     pipeline.check(collection, request)
     seconds = pipeline.expected(collection, request).seconds
     if seconds > NOTICEABLE_SECONDS:

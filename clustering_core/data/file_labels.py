@@ -34,7 +34,7 @@ def listed_columns(
         sheet = read_sheet(file, source)
         rows = sheet.rows.drop(index=list(sheet.notes))
         entries = rows[_file_column(rows, file.name)]
-        matches = pd.Index(_match(entries.tolist(), ids.tolist(), file.name), dtype="str")
+        matches = pd.Index(match_names(entries.tolist(), ids.tolist(), file.name), dtype="str")
         remarks += sheet.remarks
         if matches.hasnans:
             unknown = listing(entries[matches.isna()], 3)
@@ -67,7 +67,7 @@ def _file_column(rows: pd.DataFrame, name: str) -> str:
     raise InputError(f'{name} needs a column "file" with the name of each file.')
 
 
-def _match(entries: list[str], ids: list[str], label_file: str) -> list[str | None]:
+def match_names(entries: list[str], ids: list[str], label_file: str = "") -> list[str | None]:
     """The id that each entry means: by its path from the label file, or else by its ending."""
     folder = label_file[: label_file.rfind("/") + 1]
     known = set(ids)

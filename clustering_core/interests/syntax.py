@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from clustering_core.errors import InputError
 from clustering_core.interests.catalogue import ALIASES, CATALOGUE
+from clustering_core.interests.example_table import example_columns
 from clustering_core.request import SINGLE, Interest, Request
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ def make_request(
                 f'Two groupings are called "{interest.name}": name one, as in second=color:5.'
             )
         interests[interest.name] = interest
-    for column, given in _example_columns(examples).items():
+    for column, given in example_columns(examples).items():
         name = SINGLE if column == "cluster" else column.removeprefix("cluster_")
         same = (n for n in interests if _plain(n) == _plain(name))
         interest = interests.get(next(same, name)) or Interest(name=name, kind="examples")
@@ -113,29 +114,6 @@ def make_request(
 
 def _plain(name: str) -> str:
     return ALIASES.get(name.lower(), name.lower())
-
-
-def _example_columns(
-    examples: "pd.DataFrame | Mapping[str, Mapping[str, str]] | None",
-) -> dict[str, dict[str, str]]:
-    if examples is None:
-        return {}
-    if isinstance(examples, Mapping):
-        return {
-            name: {str(i): str(g) for i, g in given.items()} for name, given in examples.items()
-        }
-    table = examples.astype("string").fillna("").rename(columns=lambda name: str(name).strip())
-    id_column = next((name for name in table.columns if name.lower() == "id"), None)
-    if id_column is None:
-        raise InputError('The examples need a column "id" that says which item each row is.')
-    columns: dict[str, dict[str, str]] = {}
-    for name in table.columns.drop(id_column):
-        for item, group in zip(table[id_column].str.strip(), table[name].str.strip(), strict=True):
-            if group and columns.setdefault(name, {}).setdefault(item, group) != group:
-                raise InputError(f'The examples put "{item}" into two groups of "{name}".')
-    if not columns:
-        raise InputError('The examples name no group: fill a column beside "id" for a few items.')
-    return columns
 
 
 def _without_count(text: str) -> tuple[str, int | None]:
