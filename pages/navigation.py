@@ -1,7 +1,5 @@
 """The frame around every page: the style, the logo and the menu."""
 
-from importlib import import_module
-
 import streamlit as st
 
 from clustering_core.paths import ASSETS
@@ -28,6 +26,3 @@ page = st.navigation(
 st.set_page_config(page_title=f"{page.title} · Regroup")
 with explained():
     page.run()
-# The next pages' slow imports, while the visitor reads this one.
-for module in ("pipeline", "analysis.metrics", "presentation.word_clouds", "presentation.figures"):
-    import_module(f"clustering_core.{module}")
