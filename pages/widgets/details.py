@@ -18,7 +18,7 @@ from pages.widgets.gallery import Shelf, Tile, gallery
 from pages.widgets.group_shelves import shelf_of
 from pages.widgets.labelings import column_values
 from pages.widgets.paging import page_of
-from pages.widgets.shown import Shown, remembered
+from pages.widgets.shown import Shown, remembered, remembered_by_space
 from pages.widgets.text import plain
 
 CLOUDS_PER_PAGE = 12
@@ -73,7 +73,7 @@ def group_count(shown: Shown) -> None:
         show_figure(training_figures.count_curves(curves), "count-curves")
 
 
-@remembered
+@remembered_by_space
 def _curves(shown: Shown) -> Curves:
     return count_curves(shown.clustering.space)
 

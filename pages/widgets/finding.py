@@ -11,7 +11,7 @@ from clustering_core.clustering import ASIDE
 from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.feedback import toasted
 from pages.widgets.selection import Selection, select
-from pages.widgets.shown import Shown, remembered
+from pages.widgets.shown import Shown, remembered_by_space
 
 FOUND = 60
 WITH_MEANING = ("images", "texts")
@@ -76,7 +76,7 @@ def _outliers(shown: Shown) -> Selection:
     return Selection("Outliers", _loneliest(shown), "The least like any other comes first.")
 
 
-@remembered
+@remembered_by_space
 def _loneliest(shown: Shown) -> Ints:
     return notable.outliers(shown.clustering.space, min(FOUND, len(shown.collection) // 10 + 1))
 

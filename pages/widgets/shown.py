@@ -33,6 +33,7 @@ class Shown:
     clustering: Clustering
     stamp: str
     """Changes whenever the clustering does."""
+    space_key: str
 
     @classmethod
     def of(cls, run: Run, name: str) -> "Shown":
@@ -41,8 +42,10 @@ class Shown:
         while True:  # Names may arrive between the two reads, and caches trust the stamp.
             stamp = workspace.results.stamp(run.id, name)
             clustering = workspace.results.get(run.id, name)
+            space_key = workspace.results.outcome(run.id, name).space
             if stamp == workspace.results.stamp(run.id, name):
-                return cls(run, workspace.collections.open(run.collection), clustering, stamp)
+                collection = workspace.collections.open(run.collection)
+                return cls(run, collection, clustering, stamp, space_key)
 
     @property
     def editor(self) -> Editor:
@@ -68,6 +71,14 @@ def remembered(function: Callable[P, T]) -> Callable[P, T]:
     """Cache a function of a `Shown` until its clustering changes."""
     cache = st.cache_resource(
         max_entries=48, show_spinner=False, hash_funcs={Shown: lambda shown: shown.stamp}
+    )
+    return cache(function)
+
+
+def remembered_by_space(function: Callable[P, T]) -> Callable[P, T]:
+    """Cache a function of a `Shown` that reads only its space, which edits leave alone."""
+    cache = st.cache_resource(
+        max_entries=48, show_spinner=False, hash_funcs={Shown: lambda shown: shown.space_key}
     )
     return cache(function)
 
