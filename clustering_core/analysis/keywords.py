@@ -33,7 +33,10 @@ def count_terms(texts: Sequence[str]) -> Terms:
         indices += [columns.setdefault(word, len(columns)) for word in words if _is_telling(word)]
         ends.append(len(indices))
     shape = (len(rows), len(columns))
-    return Terms(rows, tuple(columns), csr_array((np.ones(len(indices)), indices, ends), shape))
+    present = csr_array((np.ones(len(indices)), indices, ends), shape)
+    # In alphabetical order, ties between words do not depend on the order of the texts.
+    ordered = tuple(sorted(columns))
+    return Terms(rows, ordered, present[:, np.array([columns[word] for word in ordered], int)])
 
 
 def keywords(terms: Terms, labels: Ints, k: int, most: int = 60) -> list[dict[str, float]]:

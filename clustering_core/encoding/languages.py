@@ -29,6 +29,8 @@ FUNCTION_WORDS = {
 _ENGLISH = FUNCTION_WORDS["English"]
 _WORD = re.compile(r"[^\W\d_]+")
 FOREIGN_SHARE = 0.03
+FUNCTION_SHARE = 0.15
+"""Running text has more of its own language's function words than this."""
 
 
 def is_foreign(text: str) -> bool:
@@ -45,3 +47,12 @@ def needs_multilingual(texts: Sequence[str]) -> bool:
     """Whether enough of the texts are in other languages than English."""
     rows = sample_rows(len(texts), 1000)
     return sum(is_foreign(texts[row]) for row in rows) > FOREIGN_SHARE * len(rows)
+
+
+def main_language(texts: Sequence[str]) -> str | None:
+    """The key of `FUNCTION_WORDS` that the texts are written in, if there is one."""
+    sample = (texts[row][:1000].lower() for row in sample_rows(len(texts), 300))
+    words = [word for text in sample for word in _WORD.findall(text)]
+    counts = {name: sum(word in own for word in words) for name, own in FUNCTION_WORDS.items()}
+    best = max(counts, key=lambda name: counts[name])
+    return best if counts[best] > FUNCTION_SHARE * len(words) else None

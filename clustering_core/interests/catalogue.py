@@ -111,7 +111,7 @@ CATALOGUE: dict[str, Entry] = {
         basis=("spelling",),
         keep={"shuffle_words": 1.0, "drop_words": 0.2},
         change={"substitute": 1.0},
-        lens="invariance:plain",
+        lens="language:language",
     ),
 }
 

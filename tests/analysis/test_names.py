@@ -47,7 +47,7 @@ def test_texts_that_nothing_sets_apart_keep_their_numbers(texts):
 
 def test_text_names_skip_plurals_and_leave_the_users_words_alone():
     names = name_groups(Texts(TEXTS), grouping([0, 0, 1, 1]))
-    assert names == ("invoice, wrong, refund", "parcel, late, lost")
+    assert names == ("invoice, refund, wrong", "parcel, late, lost")
     own = grouping([0, 0, 1, 1], ["a", "b"], named=True)
     assert name_groups(Texts(TEXTS), own) == ("a", "b")
 

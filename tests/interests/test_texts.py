@@ -77,3 +77,21 @@ def test_style():
     plain = [f"{a}, and {b.lower()}." for a, b in product(SENTENCES["en"], repeat=2)]
     loud = [text.upper().replace(",", "!!").replace(".", "!!!") for text in plain]
     assert nmi([0] * 16 + [1] * 16, cc.cluster(plain + loud, by="style:2").labels) == 1
+
+
+def test_one_language_is_one_group(tickets):
+    result = cc.cluster(tickets, by="language")
+    assert result.clustering.sizes.tolist() == [len(tickets)]
+    assert "No second language" in result.clustering.notes[0]
+
+
+def test_a_second_language_stands_apart_from_varied_english(tickets):
+    german = [f"{a}. {b}." for a, b in product(SENTENCES["de"][:3], SENTENCES["de"])]
+    result = cc.cluster([*tickets.items.texts[:100], *german], by="language")
+    assert result.labels.tolist() == [0] * 100 + [1] * 12
+
+
+def test_names_do_not_depend_on_the_order_of_the_rows():
+    texts = ["refund pear", "refund apple", "refund fig", "courier oak", "courier elm"]
+    names = [cc.cluster(each, by="terms:refund,courier:2").groups for each in (texts, texts[::-1])]
+    assert names == [("refund, apple, fig", "courier, elm, oak")] * 2
