@@ -1,8 +1,8 @@
 """What the user asked for: the one object that the app, the command line and the API all send."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 Option = bool | int | float | str
 
@@ -40,7 +40,7 @@ class Request(BaseModel):
 
     by: tuple[Interest, ...] = ()
     discover: int = 0
-    method: str = "auto"
+    method: Annotated[str, StringConstraints(to_lower=True)] = "auto"
     k: int | None = None
     """The number of groups of a single clustering, and of each interest that names none."""
     depth: Literal["quick", "full"] = "quick"

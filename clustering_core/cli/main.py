@@ -190,7 +190,7 @@ def methods(
     from clustering_core.cli.listings import show_methods, show_settings
 
     if name:
-        show_settings(name, depth)
+        show_settings(name.lower(), depth)
     else:
         show_methods()
 

@@ -25,6 +25,8 @@ def example_columns(
     if examples is None:
         return {}
     if isinstance(examples, Mapping):
+        if not all(isinstance(given, Mapping) for given in examples.values()):
+            raise InputError('Examples need their grouping\'s name, as in {"kind": {"1": "red"}}.')
         return {
             name: {str(i): str(g) for i, g in given.items()} for name, given in examples.items()
         }

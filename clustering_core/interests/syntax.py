@@ -53,7 +53,7 @@ def parse_interest(text: str) -> Interest:
             f'There is no interest "{text}": use one of {", ".join(CATALOGUE)}, other, '
             "or your own words, as in suit=clubs,hearts."
         )
-    return Interest(name=name, kind="words", words=split_words(rest))
+    return Interest(name=name, kind="words", words=_own_words(rest))
 
 
 def format_interest(interest: Interest) -> str:
@@ -80,7 +80,7 @@ def split_words(text: str) -> tuple[str, ...]:
 
 
 def make_request(
-    by: str | Interest | Iterable[str | Interest] = (),
+    by: str | Interest | Iterable[str | Interest] | None = (),
     examples: "pd.DataFrame | Mapping[str, Mapping[str, str]] | None" = None,
     **fields: Any,
 ) -> Request:
@@ -90,8 +90,8 @@ def make_request(
     {clustering: {id: group}}. A column corrects the interest of its name, or else is a new one.
     """
     interests: dict[str, Interest] = {}
-    for one in [by] if isinstance(by, str | Interest) else by:
-        interest = parse_interest(one) if isinstance(one, str) else one
+    for one in [by] if isinstance(by, str | Interest) else () if by is None else by:
+        interest = one if isinstance(one, Interest) else parse_interest(str(one))
         if interest.kind == "other" and interest.name in interests:
             again = sum(earlier.kind == "other" for earlier in interests.values()) + 1
             interest = interest.model_copy(update={"name": f"{interest.name}{again}"})
@@ -109,11 +109,28 @@ def make_request(
         return Request(by=tuple(interests.values()), **fields)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise InputError(f"The value of {problem['loc'][0]} is wrong: {problem['msg']}.") from None
+        name = str(problem["loc"][0])
+        if name not in Request.model_fields:
+            known = ", ".join(Request.model_fields)
+            raise InputError(
+                f"There is no setting {name}: use {known}, and give reading options to load."
+            ) from None
+        raise InputError(f"The value of {name} is wrong: {problem['msg']}.") from None
 
 
 def _plain(name: str) -> str:
     return ALIASES.get(name.lower(), name.lower())
+
+
+def _own_words(text: str) -> tuple[str, ...]:
+    """A number may follow, as after any interest, unless the words have colons (4:3,16:9)."""
+    listed, k = _without_count(text)
+    if k is None or ":" in listed:
+        return split_words(text)
+    words = split_words(listed)
+    if k != len(words):
+        raise InputError(f'Each word is one group, so leave ":{k}" out of "{text}".')
+    return words
 
 
 def _without_count(text: str) -> tuple[str, int | None]:

@@ -29,7 +29,7 @@ def variations(request: Request, methods: Sequence[str], seeds: int) -> list[Req
     return [
         request.model_copy(update={"method": method, "seed": request.seed + offset})
         for offset in range(seeds)
-        for method in dict.fromkeys(methods)
+        for method in dict.fromkeys(map(str.lower, methods))
     ]
 
 

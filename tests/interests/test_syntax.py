@@ -59,6 +59,8 @@ def test_any_text_is_an_interest_or_a_sentence(text):
         ("flavour", "no interest"),
         ("color:many", "whole number"),
         (["pose", "pose"], "Two groupings"),
+        ("mood=angry,happy:3", 'leave ":3" out'),
+        ([3], "no interest"),
     ],
 )
 def test_mistakes_are_named(by, cause):
@@ -77,3 +79,16 @@ def test_examples_correct_their_interest_or_make_a_new_one():
 
 def test_others_are_numbered():
     assert [i.name for i in make_request(["other", "other:3"]).by] == ["other", "other2"]
+
+
+def test_a_count_is_no_part_of_the_last_word():
+    assert parse_interest("mood=angry,happy:2").words == ("angry", "happy")
+    assert parse_interest("ratio=16:9,4:3").words == ("16:9", "4:3")
+
+
+def test_settings_as_a_script_gives_them():
+    assert make_request(None, method="TCSS") == make_request(method="tcss")
+    with pytest.raises(InputError, match="no setting n_clusters: use by, discover, method, k"):
+        make_request(n_clusters=3)
+    with pytest.raises(InputError, match="need their grouping's name"):
+        make_request(examples={"1": "red"})
