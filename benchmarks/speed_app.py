@@ -62,7 +62,10 @@ def app_large(bench: Bench) -> Iterator[Row]:
 def app_steering(bench: Bench) -> Iterator[Row]:
     count = bench.size(5000)
     with _two_groupings(bench, count) as page:
-        _click(page.get_by_role("tab", name="Number of groups"))
+        yield Row(
+            f"App: the curves for choosing a number, {count:,} texts",
+            _click(page.get_by_role("tab", name="Number of groups")),
+        )
         page.get_by_role("spinbutton", name="Number of groups").fill("12")
         seconds = _click(page.get_by_role("button", name="Regroup", exact=True))
         expect(page.locator(GROUPS)).to_have_count(12)

@@ -45,11 +45,10 @@ def _start(**settings: Any) -> Any:
             """This process holds the dashboard, usage statistics and cloud detection."""
 
     ensure_token_if_auth_enabled(create_token_if_missing=False)
-    parameters = RayParams(
-        **settings,
-        resources={"TPU": 0},  # Of the accelerators, only TPUs are looked up over the network.
-        no_monitor=True,
-        include_log_monitor=False,
-        dashboard_agent_listen_port=0,
-    )
-    return QuietNode(parameters, head=settings["gcs_address"] is None)
+    settings |= {
+        "resources": {"TPU": 0},  # Of the accelerators, only TPUs are looked up over the network.
+        "no_monitor": True,
+        "include_log_monitor": False,
+        "dashboard_agent_listen_port": 0,
+    }
+    return QuietNode(RayParams(**settings), head=settings["gcs_address"] is None)

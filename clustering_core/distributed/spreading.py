@@ -59,7 +59,8 @@ class Cluster:
         tasks = [self._task.remote(_run_on_node, run, shared, request) for request in requests]
         progress.device(self.description)
         progress.stage("Running the methods", len(tasks), "runs")
-        results, waiting = {}, tasks
+        results: dict[Any, T] = {}
+        waiting = tasks
         while waiting:
             done, waiting = self._ray.wait(waiting, timeout=0.5)
             results |= {task: self._result(task) for task in done}
