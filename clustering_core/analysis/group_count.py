@@ -10,7 +10,9 @@ from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows,
 
 MOST_ITEMS = 3000
 NEAR_TIE = 0.12
-COUNTS = np.r_[2:17, 18, 20, 22, 25, 28, 32, 40, 50, 64, 80, 100, 128, 160, 200]
+CLEAR_LEAK = 0.12
+CLEAR_GAIN = 1.03
+COUNTS = np.r_[2:33, 40, 50, 64, 80, 100, 128, 160, 200]
 
 
 class Curves(NamedTuple):
@@ -65,7 +67,7 @@ def silhouette(x: Floats, labels: Ints) -> float:
 
 
 def _recommended(terrain: Terrain, ks: Ints, levels: list[list[Ints]]) -> int:
-    merits, leaks = np.empty((2, len(ks), len(levels[0])))
+    merits, leaks, silhouettes = np.empty((3, len(ks), len(levels[0])))
     for level, (k, options) in enumerate(zip(ks, levels, strict=True)):
         # k groups need only about k axes; on more, any small knot of items looks like a group.
         axes = terrain.slowest(k + 1, 0)
@@ -74,9 +76,17 @@ def _recommended(terrain: Terrain, ks: Ints, levels: list[list[Ints]]) -> int:
             clarity = (cut.entropy + TINY) / (cut.leak + 0.02)
             merits[level, option] = np.log(max(silhouette(axes, labels), 0.005) * clarity**2)
             leaks[level, option] = cut.leak
+            silhouettes[level, option] = silhouette(terrain.smooth, labels)
     # The blurrier the collection, the more each further group must earn.
     merit = merits.max(axis=1) - (0.3 + np.median(leaks)) * np.log(ks)
     best = merit.argmax()
     # Of two near ties take the larger: a group cut in two loses less than two groups run together.
     reach = ks[best] * (1.1 + ks[best] / 20)
-    return int(ks[(merit >= merit[best] - NEAR_TIE) & (ks <= reach)].max())
+    best = np.flatnonzero((merit >= merit[best] - NEAR_TIE) & (ks <= reach))[-1]
+    # Islands leak least, yet two groups that merely touch are plainly two.
+    while best + 1 < len(ks) and ks[best + 1] == ks[best] + 1:
+        clear = silhouettes[best + 1, leaks[best + 1] < CLEAR_LEAK]
+        if not (clear > CLEAR_GAIN * silhouettes[best].max()).any():
+            break
+        best += 1
+    return int(ks[best])

@@ -36,3 +36,10 @@ def test_a_handful_of_items(rows, expected):
 def test_the_silhouette_is_close_to_the_one_over_all_pairs():
     x, labels = make_blobs(300, 20, centers=4, cluster_std=5, random_state=0)
     assert silhouette(x, labels) == pytest.approx(silhouette_score(x, labels), abs=0.01)
+
+
+@pytest.mark.parametrize("k", [5, 19])
+def test_two_groups_that_touch_among_islands_count_as_two(k):
+    centres = 7 * np.eye(k)
+    centres[1] = centres[0] + 6 * np.eye(k)[1]
+    assert count_curves(make_blobs(40 * k, centers=centres, random_state=0)[0]).recommended == k
