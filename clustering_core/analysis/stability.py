@@ -6,6 +6,7 @@ import numpy as np
 
 from clustering_core.analysis.graph import Graph, between, membership
 from clustering_core.analysis.kmeans import distinct
+from clustering_core.analysis.separation import gap_depth
 from clustering_core.analysis.terrain import Terrain
 from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows
 
@@ -89,6 +90,8 @@ def _seamlessness(x: Floats, labels: Ints) -> Floats:
     outward = links * (1 - np.eye(k))
     centres = group_means(x, labels, k)
     result = np.zeros(k)
+    # Among few items, groups make their own gaps; some must show along held-out directions too.
+    by_chance = np.interp(gap_depth(x, labels), (0.05, 0.15), (1, 0))
     for group in np.flatnonzero(outward.sum(axis=1) > ISOLATED * links.sum(axis=1)):
         rival = outward[group].argmax()
         axis = centres[rival] - centres[group]
@@ -96,7 +99,7 @@ def _seamlessness(x: Floats, labels: Ints) -> Floats:
         here, border, there = (np.sum(np.abs(along - at) < BAND) for at in (0, 0.5, 1))
         # A few items leave gaps by chance, so the border is counted at the top of its error.
         density = (border + np.sqrt(border + 1)) / max(np.sqrt(here * there), 1)
-        result[group] = np.interp(density, (0.55, 0.85), (0, 1))
+        result[group] = max(np.interp(density, (0.55, 0.85), (0, 1)), by_chance)
     return result
 
 

@@ -5,15 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.linalg import eigh
 
+from clustering_core.analysis.linear import MOST_ROWS, scatter
 from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows
-
-MOST_ROWS = 20_000
-
-
-def scatter(x: Floats) -> Floats:
-    """The (width, width) mean outer product of the rows, from a sample where they are many."""
-    sample = x[sample_rows(len(x), MOST_ROWS)]
-    return (sample.T @ sample).astype(np.float64) / len(sample)
 
 
 def principal_axes(x: Floats, width: int) -> Floats:
@@ -35,18 +28,6 @@ def reduced(x: Floats, width: int) -> Floats:
     """The rows, centred, on their principal axes."""
     centred = x - x.mean(axis=0)
     return centred @ principal_axes(centred, width)
-
-
-def contrast_axes(signal: Floats, noise: Floats, width: int, shrink: float) -> Floats:
-    """(columns, width) directions along which rows of `signal` vary most for each unit of `noise`.
-
-    A generalised eigenproblem. `shrink` adds that share of the mean noise in every direction, so
-    that directions in which few samples happen to show no noise are not trusted.
-    """
-    against = scatter(noise)
-    floor = max(shrink * np.trace(against), 1e-6 * np.trace(wanted := scatter(signal)), TINY)
-    against[np.diag_indices_from(against)] += floor / len(against)
-    return eigh(wanted, against)[1][:, ::-1][:, :width].astype(np.float32)
 
 
 def without_groups(x: Floats, labels: Ints) -> Floats:

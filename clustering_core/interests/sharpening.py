@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering_core.analysis.kmeans import nearest_centres
+from clustering_core.analysis.linear import discriminants
 from clustering_core.arrays import TINY, Floats, Ints, group_means
-from clustering_core.interests.linear import contrast_axes, without_groups
+from clustering_core.interests.linear import without_groups
 from clustering_core.interests.question import Question
 
 ROUNDS = 12
@@ -18,13 +19,6 @@ class Sharpened(NamedTuple):
 
     labels: Ints
     axes: Floats
-
-
-def discriminants(x: Floats, labels: Ints, k: int, shrink: float = 0.1) -> Floats:
-    """Fisher's axes for the groups 0..k-1."""
-    means = group_means(x, labels, k)[labels].astype(np.float32)
-    axes = contrast_axes(means, x - means, max(k - 1, 1), shrink)
-    return axes / max(float(np.linalg.norm(x @ axes)) / len(x) ** 0.5, TINY)
 
 
 def sharpen(x: Floats, labels: Ints, question: Question, shrink: float = 0.1) -> Sharpened:

@@ -59,3 +59,14 @@ def test_any_labelling_gets_one_score_a_label(table, values):
     found = stability((table[:, 1:] % values).astype(np.float32), table[:, 0])
     assert len(found.scores) == len(found.verdicts) == table[:, 0].max() + 1
     assert ((found.scores >= 0) & (found.scores <= 1)).all()
+
+
+@pytest.mark.parametrize("count", [50, 100])
+@pytest.mark.parametrize("width", [10, 50, 384])
+def test_a_little_noise_is_unstable_and_as_few_real_items_are_solid(count, width):
+    noise = np.random.default_rng(0).standard_normal((count, width))
+    for k in (2, 3, 4):
+        model = Auto(k).fit(noise)
+        assert stability(model.space_, model.labels_).verdict.startswith("This grouping is unst")
+    real = stability(*make_blobs(count, width, centers=3, cluster_std=2, random_state=0))
+    assert real.verdict == "All 3 groups are solid."

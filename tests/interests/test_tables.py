@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import clustering_core as cc
 from clustering_core.analysis.metrics import nmi
-from clustering_core.interests.separation import separation
+from clustering_core.analysis.separation import separation
 from clustering_core.progress import Progress
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from clustering_core.analysis.kmeans import squared_distances
+from clustering_core.analysis.linear import discriminants
 from clustering_core.arrays import TINY, Floats, Ints, group_means
-from clustering_core.interests.sharpening import discriminants
 
 FOLDS = 3
 RIVALS = 2
@@ -13,7 +13,15 @@ WINDOW = 0.17
 
 
 def separation(x: Floats, labels: Ints) -> float:
-    """From 0, where the groups are slices of one cloud, to 1, where gaps part each from the rest.
+    """From 0, where the groups are slices of one cloud, to 1, where gaps part them."""
+    sizes = np.bincount(labels)
+    if len(sizes) < 2 or sizes.min() < 2 * FOLDS:
+        return 0.0
+    return gap_depth(x, labels)
+
+
+def gap_depth(x: Floats, labels: Ints) -> float:
+    """The depth of the gap around the average item's group, for two or more groups of any size.
 
     For each group and its nearest rivals, the items halfway between the two centres are counted
     against those at the centres. A cut through a bell curve or an even spread leaves as many or
@@ -22,8 +30,6 @@ def separation(x: Floats, labels: Ints) -> float:
     """
     sizes = np.bincount(labels)
     k = len(sizes)
-    if k < 2 or sizes.min() < 2 * FOLDS:
-        return 0.0
     folds = np.empty(len(x), int)
     folds[np.argsort(labels, kind="stable")] = np.arange(len(x)) % FOLDS
     along = np.empty((len(x), k), np.float32)
