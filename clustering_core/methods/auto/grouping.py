@@ -19,7 +19,7 @@ from clustering_core.analysis.linear import LinearMap
 from clustering_core.analysis.terrain import Terrain, principal
 from clustering_core.arrays import Floats, Ints, group_means, sample_rows, unit_rows, unit_spread
 from clustering_core.methods.auto import candidates
-from clustering_core.methods.auto.refine import refined
+from clustering_core.methods.auto.refine import evened, refined
 from clustering_core.progress import SILENT, Progress
 
 MOST_ITEMS = 20_000
@@ -75,6 +75,7 @@ def group(
         return Grouping(largest_first(kmeans(x, k, seed).labels), space)
     terrain = _terrain(sample.points(k), k, seed)
     labels = refined(terrain, _chosen(terrain, x[rows], k, seed, progress), sample.words)
+    labels = evened(terrain, labels, sample.words)
     space = _space(terrain, sample.axes, k)
     if len(rows) < len(unique.rows):
         space = LinearMap.fitted(x[rows], space)(x)
