@@ -17,7 +17,7 @@ def unit_rows(x: Floats) -> Floats:
 
 
 def unit_spread(x: Floats) -> Floats:
-    """Centre the rows and scale them to a mean squared length of one, so that blocks weigh alike."""
+    """Centred rows with a mean squared length of one, so that blocks weigh alike."""
     centred = x - x.mean(axis=0)
     return centred / max(float(np.linalg.norm(centred)) / len(x) ** 0.5, TINY)
 

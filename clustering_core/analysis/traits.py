@@ -57,6 +57,7 @@ def _gaps(values: Floats, labels: Ints, k: int) -> Floats:
     if not known.any():
         return np.zeros(k)
     values, labels = values[known], labels[known]
+    values = values / (np.abs(values).max() or 1)  # Squares of the largest floats would overflow.
     standard = (values - values.mean()) / max(values.std(), TINY)
     sizes = np.bincount(labels, minlength=k)
     balance = np.maximum(sizes * (1 - sizes / len(labels)), TINY)

@@ -140,7 +140,8 @@ class Features:
             mean = own.mean(axis=0, dtype=np.float64).astype(np.float32)
             centred = values - mean
             whole = centred if values is own else own - mean
-            spread = np.sqrt(np.einsum("ij,ij->i", whole, whole).mean(dtype=np.float64))
+            # Squares of measurements above 1e19 would overflow in single precision.
+            spread = np.sqrt(np.einsum("ij,ij->i", whole, whole, dtype=np.float64).mean())
             centred /= max(spread, TINY)
             scaled.append(centred)
         return scaled[0] if len(scaled) == 1 else np.hstack(scaled)

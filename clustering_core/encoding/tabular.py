@@ -34,6 +34,7 @@ def _encode(column: pd.Series) -> Floats:
 
 def _standardised(values: Floats) -> Floats:
     known = np.ma.masked_invalid(values)
-    if not known.count() or not np.ptp(known, axis=0).any():
+    if not known.count() or (known.min(axis=0) == known.max(axis=0)).all():
         return np.zeros((len(values), max(values.shape[1], 1)))
+    known = known / np.abs(known).max()  # Squares of the largest floats would overflow.
     return ((known - known.mean(axis=0)) / np.sqrt(known.var(axis=0).sum())).filled(0)

@@ -91,3 +91,14 @@ def test_a_comparison_without_labels_still_has_groups_and_time(frame):
     table = cc.compare(frame.drop(columns="label_size"), ["kmeans"], seeds=2, k=4)
     assert list(table) == ["method", "clustering", "seeds", "groups", "seconds"]
     assert table.loc[0, ["seeds", "groups"]].tolist() == [2, 4]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("make", "unit"), [(np.asarray, 1e25), (pd.DataFrame, 1e300)])
+def test_the_unit_of_measurement_does_not_matter(make, unit):
+    x = np.array([[-9.1, 1], [-9.3, 1.1], [-8.9, 1.2], [9.1, 5], [9.2, 5.1]])
+    assert cc.cluster(make(x * unit), k=2).labels.tolist() == [0, 0, 0, 1, 1]
+
+
+def test_one_column_needs_no_list():
+    assert "hue" in cc.load("demo:wine", label_columns="hue").label_columns
