@@ -26,7 +26,7 @@ def show_collection(collection: Collection) -> None:
     for reason, count in Counter(collection.notes.values()).most_common(MOST_REASONS):
         first = next(item for item, why in collection.notes.items() if why == reason)
         others = f" and {count - 1:,} more" if count > 1 else ""
-        say(f"Left out {first}{others}: {reason}", "yellow")
+        say(f"Left out {'row ' * first.isdigit()}{first}{others}: {reason}", "yellow")
 
 
 def show_result(result: Result) -> None:

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from clustering_core.data.wording import counted
 from clustering_core.workspace.tracking import Status
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
@@ -62,7 +63,7 @@ class Display:
     def __call__(self, status: Status) -> None:
         lines = [f"Working on {status.device}."] if status.device else []
         lines += status.notes
-        if self._bar.disable and status.stage != self._stage:
+        if self._bar.disable and status.stage not in (self._stage, Status().stage):
             size = f" ({_amount(status.total, status.unit)})" if status.total else ""
             say(f"{status.stage}{size}")
         for line in lines:
@@ -95,4 +96,4 @@ def displaying() -> Iterator[Display]:
 
 
 def _amount(total: int, unit: str) -> str:
-    return f"{total / 1e6:,.0f} MB" if unit == "bytes" else f"{total:,} {unit}"
+    return f"{total / 1e6:,.0f} MB" if unit == "bytes" else counted(total, unit.removesuffix("s"))

@@ -11,6 +11,7 @@ from clustering_core.api.result import Result, stored_result
 from clustering_core.cli.summary import show_collection, show_comparison, show_result
 from clustering_core.cli.terminal import Display, displaying, say
 from clustering_core.data.collection import Collection
+from clustering_core.data.wording import listing
 from clustering_core.errors import InputError
 from clustering_core.interests.example_table import with_matched_examples
 from clustering_core.presentation.exports import TABLE_SUFFIXES, table_bytes
@@ -76,7 +77,7 @@ def resume(run: str, out: Path | None) -> None:
 def apply(run: str, source: Input, out: Path) -> None:
     """Place new items. Nothing is added to the workspace but cached features."""
     table_output(out, source.location)
-    result = api.open_run(run)
+    result = _opened(run)
     table_output(out, result.collection.source.location)
     new = source.load(out, like=result.collection)
     with displaying() as display:
@@ -86,7 +87,7 @@ def apply(run: str, source: Input, out: Path) -> None:
 
 def report(run: str, out: Path, title: str) -> None:
     """Write the HTML report, making the names and the map that it lacks."""
-    result = api.open_run(run)
+    result = _opened(run)
     with displaying() as display:
         result.report(out, title, Tracker(display))
     say(f"Wrote {out}. It contains your data.")
@@ -94,7 +95,7 @@ def report(run: str, out: Path, title: str) -> None:
 
 def export(run: str, out: Path) -> None:
     """Write a stored run's table."""
-    api.open_run(run).to_file(out)
+    _opened(run).to_file(out)
     say(f"Wrote {out}.")
 
 
@@ -107,6 +108,14 @@ def compare(source: Input, out: Path | None, **settings: Any) -> None:
     if out:
         write_whole(out.expanduser().resolve(), table_bytes(table, out.suffix))
         say(f"Wrote {out}.")
+
+
+def _opened(run: str) -> Result:
+    result, found = api.open_run(run), Store().runs.get(run)
+    if found.state != "done":
+        made = listing(clustering.title for clustering in result.clusterings)
+        say(f"The run has not finished ({found.state}), so it holds only {made}.", "yellow")
+    return result
 
 
 def _work_on(store: Store, run_id: str, lock: BaseFileLock, collection: Collection) -> Result:

@@ -15,7 +15,7 @@ from clustering_core.data.columns import read_column
 from clustering_core.data.grid import Sheet
 from clustering_core.data.items import Table, Texts
 from clustering_core.data.numbers import find_decimal
-from clustering_core.data.roles import choose_text_column, is_identifier
+from clustering_core.data.roles import choose_text_column, earlier_results, is_identifier
 from clustering_core.data.source import NO_TEXT, Source
 from clustering_core.data.wording import counted, listing
 from clustering_core.errors import InputError
@@ -33,10 +33,16 @@ def table_collection(
     labels = find_label_columns(rows, source)
     require_columns(rows, source.ignore + source.keep)
     free = [column for column in rows.columns if column not in labels + source.ignore]
+    wanted = (*source.keep, source.text_column)
+    earlier = [c for c in earlier_results(rows.columns) if c in free and c not in wanted]
+    if like is None and len(earlier) < len(free):
+        free = [column for column in free if column not in earlier]
     if not free:
         raise InputError(f"{name} has no column to group by besides labels and ignored ones.")
     text_column = _text_column(rows[free], labels, source, like)
     notes, remarks = dict(sheet.notes), list(sheet.remarks)
+    if earlier and earlier[0] not in free:
+        remarks.append(f"Left out the results of an earlier grouping: {listing(earlier)}.")
     others = [column for column in free if column != text_column]
     decimal = source.decimal or find_decimal(rows[others]) or sheet.decimal
     if decimal is None and like is not None:

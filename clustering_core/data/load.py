@@ -108,14 +108,22 @@ def _from_file(
         return table_collection(name, read_sheet(file, source), source, like)
     if file.suffix in TEXT_SUFFIXES:
         text, remarks = read_text(file, source)
-        lines = _text_sheet(split_lines(text, name), name)
-        return table_collection(name, replace(lines, remarks=remarks), source)
+        lines = split_lines(text, name)
+        sheet = replace(_text_sheet(lines, name), remarks=remarks + _table_hint(lines))
+        return table_collection(name, sheet, source)
     if file.suffix in pictures.SUFFIXES:
         return files_collection(name, [file], source, progress)
     raise InputError(
         f"{name} is not a kind of file that can be read; use a folder or ZIP of pictures or text "
         "files, a CSV, TSV, XLSX, JSONL or Parquet table, a .txt or a .npy."
     )
+
+
+def _table_hint(lines: list[str]) -> tuple[str, ...]:
+    """Excel saves its "Unicode text", a table with tabs, as a .txt."""
+    if len(lines) < 2 or not all("\t" in line for line in lines[:100]):
+        return ()
+    return ('Took each line as one text; if this is a table, set the delimiter option to "tab".',)
 
 
 def _from_files(

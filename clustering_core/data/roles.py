@@ -1,6 +1,7 @@
 """Which column is the text to group, and which ones only identify a row."""
 
 import re
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ _TEXT_NAMES = {"text", "message", "body", "content", "review", "tweet", "sentenc
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]|^(index|idx|row|#|unnamed: 0)$)|[a-z](Id|ID)$"
 )
+_CLUSTER_NAME = re.compile(r"cluster(|_.+)")
 # Emoji and scripts without spaces count up to two characters as a word.
 _WORD = re.compile(
     r"[\u0e00-\u0e7f\u3040-\u9fff\U0001f300-\U0001faff]{1,2}|(?<!\S)[^\w\s]*[^\W\d_]"
@@ -45,6 +47,15 @@ def choose_text_column(rows: pd.DataFrame) -> str | None:
         if common and varied and words >= (0.5 if named else needed):
             scores[name] = (named, words)
     return max(scores, key=lambda name: scores[name], default=None)
+
+
+def earlier_results(names: Iterable[str]) -> list[str]:
+    """The columns that an export added: `cluster*` with its `confidence*`, and then `note`."""
+    every = list(names)
+    endings = [found[1] for name in every if (found := _CLUSTER_NAME.fullmatch(name))]
+    pairs = [(f"cluster{ending}", f"confidence{ending}") for ending in endings]
+    added = [name for pair in pairs if pair[1] in every for name in pair]
+    return added + ["note"] * bool(added and every[-1] == "note")
 
 
 def is_identifier(name: str, cells: pd.Series, values: pd.Series) -> bool:

@@ -214,3 +214,19 @@ def test_help_and_the_list_of_runs_load_no_heavy_library():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_an_unfinished_run_says_what_it_lacks(regroup, refusal):
+    pd.DataFrame({"text": ["Late!", "It is late, I think."]}).to_csv("notes.csv", index=False)
+    refusal("cluster notes.csv --by style:2 --by terms:giraffe --name half")
+    assert '(failed), so it holds only "Writing style"' in regroup("export half --out half.csv")
+
+
+def test_an_export_is_not_grouped_by_its_earlier_groups(regroup):
+    regroup("cluster people.csv -k 5 --out first.csv")
+    printed = regroup("cluster first.csv --name second")
+    assert 'earlier grouping: "cluster" and "confidence"' in printed
+    store = Store()
+    used = store.collections.open(store.runs.get("second").collection).items.frame
+    assert list(used.columns) == ["height", "weight", "build"]
+    assert "earlier grouping" not in regroup("cluster first.csv --keep cluster --keep confidence")

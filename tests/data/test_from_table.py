@@ -139,3 +139,11 @@ def test_nothing_to_group_names_the_cause(data, cause):
 )
 def test_a_single_column_of_odd_texts(write, header, texts):
     assert load(write("\n".join([header, *texts]))).items.texts == texts
+
+
+@pytest.mark.parametrize("tab", ["tab", "\\t", "\t"])
+def test_excels_unicode_text_names_the_option_that_reads_it(tmp_path, tab):
+    path = tmp_path / "sheet.txt"
+    path.write_text("size\tcity\n1.5\tOslo\n2.5\tRome\n", "utf-16")
+    assert 'delimiter option to "tab"' in load(path).remarks[0]
+    assert load(path, delimiter=tab).rows.to_numpy().tolist() == [["1.5", "Oslo"], ["2.5", "Rome"]]
