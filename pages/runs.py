@@ -122,8 +122,7 @@ def live(run_id: str, state: str, names: list[str]) -> None:
     if run.state == "queued":
         st.caption("It starts as soon as the work before it is done.")
     else:
-        device = f" on {plain(run.status.device)}" if run.status.device else ""
-        st.caption(f"Running for {duration(run.seconds)}{device}")
+        st.caption(f"Running for {duration(run.seconds)} on {plain(run.status.device or 'CPU')}")
     remarks(run)
     if curves := workspace.runs.losses(run_id):
         title, terms = list(curves.items())[-1]
@@ -134,8 +133,7 @@ def ending(run: Run, names: list[str]) -> None:
     if run.error:
         st.error(plain(run.error), icon=":material/error:")
     elif run.state == "done":
-        device = f" on {plain(run.status.device)}" if run.status.device else ""
-        st.caption(f"Took {duration(run.seconds)}{device}")
+        st.caption(f"Took {duration(run.seconds)} on {plain(run.status.device or 'CPU')}")
     remarks(run)
     if not names and st.button("Try another way of grouping", icon=":material/explore:"):
         go("steer")

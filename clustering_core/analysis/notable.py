@@ -20,6 +20,8 @@ def typical(clustering: Clustering, group: int, count: int) -> Ints:
     members = np.flatnonzero(clustering.labels == group)
     if not len(members):
         return members
+    if not clustering.space.shape[1]:  # Items placed into earlier groups have no space.
+        return members[np.argsort(-clustering.confidence[members], kind="stable")[:count]]
     centre = clustering.space[members[sample_rows(len(members), CHUNK)]].mean(axis=0)
     parts = np.array_split(members, len(members) // CHUNK + 1)
     distances = [np.linalg.norm(clustering.space[part] - centre, axis=1) for part in parts]

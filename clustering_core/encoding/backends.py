@@ -168,7 +168,10 @@ def _cpu_runner(network: Network, sample: Batch, progress: Progress) -> Runner:
                 _convert(network, sample, draft / "model.xml")
                 draft.rename(folder)
     if (folder / "passed").exists():
-        return OpenVinoRunner(folder / "model.xml")
+        converted = OpenVinoRunner(folder / "model.xml")
+        # OpenVINO's bindings can deadlock when two threads make a process's first call together.
+        converted([x[:1] for x in sample])
+        return converted
     import torch
 
     return TorchRunner(network, hub.model_folder(network.model), torch.device("cpu"))

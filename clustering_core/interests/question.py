@@ -30,6 +30,11 @@ class Question:
     """The user's examples: row to group name."""
     earlier: tuple[Clustering, ...] = ()
 
+    def report(self, doing: str, step: int, terms: Mapping[str, float]) -> None:
+        """One point of a loss curve. A first look at a sample draws a curve of its own."""
+        curve = f"{doing} {len(self.features.items):,} items"
+        self.features.progress.loss(f"{self.name}: {curve}" if self.name else curve, step, terms)
+
     @property
     def viewed_rows(self) -> Ints:
         """The rows whose augmented copies are encoded: in hash order, a fair sample."""

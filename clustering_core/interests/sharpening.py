@@ -34,7 +34,7 @@ def sharpen(x: Floats, labels: Ints, question: Question, shrink: float = 0.1) ->
         spread = {
             "spread within groups": float((without_groups(z, labels) ** 2).sum(axis=1).mean())
         }
-        question.features.progress.loss(f"{question.name}: sharpening", step, spread)
+        question.report("sharpening", step, spread)
         moved = regrouped(z, labels)
         drifted = (moved != start).mean() > MOST_MOVED or len(set(moved)) < len(set(start))
         if drifted or (moved == labels).all():
@@ -63,9 +63,7 @@ def relearn(
         unseen = (x @ (solved.T @ targets) - leverage * targets) / (1 - leverage)
         scores = np.hstack([unseen, hints])
         error = float(((unseen - targets) ** 2).sum(axis=1).mean())
-        question.features.progress.loss(
-            f"{question.name}: learning", step, {"squared error": error}
-        )
+        question.report("learning", step, {"squared error": error})
         moved = regrouped(scores, labels)
         if (moved == labels).all():
             break

@@ -78,7 +78,7 @@ def _check_words(interest: Interest, collection: Collection) -> None:
         raise InputError(f'"{name}" lists {twice} more than once.')
     if interest.kind == "words" and len(words) < 2:
         raise InputError(
-            f'"{name}" needs at least two words to tell apart, as in glasses=glasses,no glasses.'
+            f'"{name}" needs at least two words to tell apart, such as "glasses, no glasses".'
         )
     if interest.kind in ("terms", "columns", "ignore") and not words:
         what = "word" if interest.kind == "terms" else "column"

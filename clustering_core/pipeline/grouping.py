@@ -122,7 +122,8 @@ class Grouper:
 
     def _finish(self, title: str, question: Question, space: Space, record: Record) -> Clustering:
         first = self.ordered.first
-        space = replace(space, values=space.values[first], labels=space.cut[first])
+        if (first != np.arange(len(first))).any():
+            space = replace(space, values=space.values[first], labels=space.cut[first])
         if question.pinned:
             space = corrected(space, question)
         labels, groups, notes = space.cut, space.groups, space.notes

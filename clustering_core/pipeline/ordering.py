@@ -38,6 +38,8 @@ class Ordered:
 
     def restore(self, clustering: Clustering) -> Clustering:
         """The clustering in the collection's order. Items beyond `rows` are set aside."""
+        if np.array_equal(self.rows, np.arange(self.count)):
+            return clustering
         labels = np.full(self.count, ASIDE)
         confidence = np.zeros(self.count, np.float32)
         space = np.zeros((self.count, clustering.space.shape[1]), np.float32)

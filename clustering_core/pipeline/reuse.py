@@ -37,6 +37,7 @@ def learn(
 ) -> Clustering:
     """Regroup the other items after the examples, {row: position in `groups`}, which stay put."""
     from clustering_core.analysis.confidence import confidence
+    from clustering_core.analysis.neighbours import search
     from clustering_core.interests.correction import corrected
     from clustering_core.interests.question import Question, Space
 
@@ -50,12 +51,12 @@ def learn(
             if row in pinned
         },
     )
-    before = Space(
-        values=clustering.space[rows],
-        basis=clustering.basis,
-        labels=clustering.labels[rows],
-        groups=clustering.groups,
-    )
+    values, earlier = clustering.space[rows], clustering.labels[rows]
+    moved = np.isin(np.arange(len(rows)), list(question.pinned))
+    if not moved.all():
+        # The examples have been moved already. What they teach is how they differ from their like.
+        earlier[moved] = earlier[~moved][search(values[~moved], values[moved], 1).indices[:, 0]]
+    before = Space(values=values, basis=clustering.basis, labels=earlier, groups=clustering.groups)
     labels = clustering.labels.copy()
     labels[rows] = corrected(before, question).cut
     sure = confidence(clustering.space, labels)

@@ -11,6 +11,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, Json
 
 from clustering_core.errors import InputError
+from clustering_core.interests.catalogue import title
 from clustering_core.request import Request
 from clustering_core.workspace.database import Database
 from clustering_core.workspace.files import new_id
@@ -242,7 +243,7 @@ def _purpose(plan: Plan) -> str:
     request = plan.request
     if plan.applies:
         return " in earlier groups"
-    parts = [interest.name for interest in request.by]
+    parts = [title(interest).lower() for interest in request.by]
     if request.discover:
         parts.append(f"{request.discover} discovered")
     purpose = " by " + ", ".join(parts) if parts else ""

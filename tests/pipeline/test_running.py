@@ -8,6 +8,7 @@ from clustering_core import pipeline
 from clustering_core.clustering import ASIDE
 from clustering_core.interests.syntax import make_request
 from clustering_core.pipeline import running
+from clustering_core.progress import Progress
 
 TEXT_INTERESTS = ["topic", "sentiment", "style", "language", "w=cats,no cats", "other"]
 PICTURE_INTERESTS = [
@@ -100,3 +101,27 @@ def test_regrouping_keeps_items_aside():
     wine.labels[:5] = ASIDE
     again = pipeline.regroup(wine, 4)
     assert (again.labels[:5] == ASIDE).all() and np.count_nonzero(again.sizes) == 4
+
+
+def test_learning_from_a_moved_item_moves_its_near_copies():
+    rng = np.random.default_rng(0)
+    clumps = np.repeat([[0, 0], [4, 0], [20, 0]], [60, 8, 60], axis=0)
+    collection = cc.load(clumps + 0.3 * rng.normal(size=clumps.shape))
+    (fitted,) = run(collection, k=2)
+    before = fitted.labels.copy()
+    fitted.labels[60] = before[-1]
+    learnt = pipeline.learn(collection, fitted, {60: before[-1]}).labels
+    assert (learnt[60:] == before[-1]).all() and (learnt[:60] == before[0]).all()
+
+
+def test_the_default_method_reports_a_falling_loss():
+    class Curve(Progress):
+        def __init__(self):
+            self.values = []
+
+        def loss(self, curve, step, terms):
+            self.values += terms.values()
+
+    request = make_request("columns:hue,proline,ash:9")
+    list(pipeline.run(cc.load("demo:wine"), request, curve := Curve()))
+    assert curve.values == sorted(curve.values, reverse=True) and curve.values[0] > curve.values[-1]
