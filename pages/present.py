@@ -4,7 +4,7 @@ import streamlit as st
 
 from clustering_core.data.wording import counted
 from clustering_core.presentation.map_data import MapView
-from pages.widgets.details import word_clouds
+from pages.widgets.details import trends, word_clouds
 from pages.widgets.gallery import gallery
 from pages.widgets.group_map import group_map
 from pages.widgets.group_shelves import SAMPLES, group_shelves
@@ -50,6 +50,9 @@ def present_page() -> None:
         groups = tuple(page_of(list(shown.groups), GROUPS_PER_PAGE, "groups"))
         with slot:
             gallery(group_shelves(shown, groups), "groups", across=SAMPLES["images"], wall=True)
+    if collection.date_columns:
+        st.subheader("Over time", anchor=False)
+        trends(shown)
     watch(run, shown)
 
 

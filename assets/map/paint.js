@@ -4,6 +4,8 @@
 const DOT_OPACITY = 0.85;
 const UNSELECTED_OPACITY = 0.18;
 const FILTERED_OPACITY = 0.07;
+const FEW = 200; // So few selected dots, such as a search's, would be lost at their usual size.
+const FOUND_RADIUS = 4.5;
 
 export function createPainter(canvas) {
   const context = canvas.getContext("2d");
@@ -24,9 +26,9 @@ export function createPainter(canvas) {
     const { x, y, tiles } = frame;
     const { shades, count } = scene;
     pixels.fill(0);
-    for (const { includes, opacity, grey } of layers) {
-      const stamps = makeStamps(frame.radius * density, opacity, width);
-      const reach = Math.ceil(frame.radius * density) + 1;
+    for (const { includes, opacity, grey, radius = frame.radius } of layers) {
+      const stamps = makeStamps(radius * density, opacity, width);
+      const reach = Math.ceil(radius * density) + 1;
       for (let i = 0; i < count; i++) {
         const px = x[i] * density;
         const py = y[i] * density;
@@ -58,10 +60,12 @@ export function createPainter(canvas) {
 
   function paint(frame, scene, atlas, selected) {
     const { visible } = scene;
+    const few = selected && scene.layout !== "mosaic" && selected.reduce((sum, mark) => sum + mark, 0) <= FEW;
+    const radius = Math.max(frame.radius, few ? FOUND_RADIUS : 0);
     const layers = [
       { includes: (i) => !visible[i], opacity: FILTERED_OPACITY, grey: true },
       { includes: (i) => visible[i] && selected && !selected[i], opacity: UNSELECTED_OPACITY },
-      { includes: (i) => visible[i] && (!selected || selected[i]), opacity: DOT_OPACITY },
+      { includes: (i) => visible[i] && (!selected || selected[i]), opacity: DOT_OPACITY, radius },
     ];
     dots(frame, scene, layers);
     context.setTransform(density, 0, 0, density, 0, 0);

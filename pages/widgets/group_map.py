@@ -20,6 +20,8 @@ from pages.widgets.shown import Shown
 _FIT = """
 .rg-map { height: var(--map-height, var(--rg-height)); }
 .rg-choices.rg-tools:not(:empty) { display: var(--map-tools, flex); }
+.rg-names { font-size: min(var(--map-names, 1em), 17px); } /* A block has little room above it. */
+.rg-names:not([data-layout="mosaic"]) { font-size: var(--map-names, 1em); }
 """
 
 

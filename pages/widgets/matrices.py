@@ -74,9 +74,10 @@ def show_matrix(shown: Shown, table: CrossTable, key: str) -> bool:
     with left:
         cell = clicked_point(figures.matrix(table), key)
     with right:
-        st.caption("Each number counts the items that its row and its column share. Click one.")
+        st.caption("Each cell holds the items that its row and its column share. Click one.")
         i, j = (cell[0], cell[1]) if cell else _largest_mismatch(table)
-        title = f"{table.down_names[i]} × {table.across_names[j]}"
+        down, across = table.down_names[i], table.across_names[j]
+        title = f"Row “{down}”, column “{across}”"
         _items(shown, title, table.items_in(i, j), "cell")
     return True
 

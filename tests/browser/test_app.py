@@ -108,11 +108,11 @@ def test_a_lasso_under_a_filter_gives_exactly_the_enclosed_items(app, store):
 def test_a_click_on_a_matrix_cell_shows_its_items(app, store):
     app.goto(f"/compare?run={plant_messages(store)}")
     heading = app.locator(".st-key-items-cell .heading")
-    expect(heading).to_have_text("apples × Boats2 texts")
+    expect(heading).to_have_text("Row “apples”, column “Boats”2 texts")
     assert tile_rows(app, "items-cell") == [0, 3]
 
     app.locator(".textpoint").get_by_text("18", exact=True).click(force=True)
-    expect(heading).to_have_text("apples × Apples18 texts")
+    expect(heading).to_have_text("Row “apples”, column “Apples”18 texts")
     assert tile_rows(app, "items-cell") == [6, 9, 12, 15, 18, 21]
 
 
@@ -188,6 +188,8 @@ def test_the_presentation_fills_the_screen_without_tools(app, store):
     box = app.locator(".rg-map").bounding_box()
     assert 980 < box["y"] + box["height"] <= 1080
     expect(button(app, "Lasso")).to_be_hidden()
+    expect(app.locator(".rg-names > *").first).to_have_css("font-size", "23.04px")
+    expect(app.get_by_role("heading", name="Over time")).to_be_visible()
     expect(app.get_by_role("link", name="Steer")).to_be_hidden()
 
     app.get_by_text("Desk", exact=True).click()

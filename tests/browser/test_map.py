@@ -169,3 +169,14 @@ def test_equal_items_share_the_middle_of_the_map(view, count):
     maps = {"": {"tsne": np.zeros((count, 2))}}
     spots = view.show(load(["same"] * count), [grouping([0] * count)], maps)
     assert spots.drop_duplicates().x.tolist() == [500]
+
+
+def test_a_few_selected_items_stand_out_in_a_crowd(view):
+    rows = np.arange(6000)
+    crowd, spots = load([f"text {row}" for row in rows]), np.random.default_rng(0).random((6000, 2))
+    spots[0] = [1.2, 0.5]
+    one, maps = [grouping(rows * 0, name="one")], {"one": {"tsne": spots}}
+    beside = view.show(crowd, one, maps).loc[[0]] + [3.5, 0]
+    assert view.colours_at(beside).min() > 200
+    view.show(crowd, one, maps, selected=rows[:1])
+    assert view.colours_at(beside).min() < 150
