@@ -47,14 +47,18 @@ def scatter_map(
 def matrix(table: CrossTable) -> go.Figure:
     """A confusion matrix or cross-table, shaded by each cell's share of its row.
 
+    Where the columns outnumber the rows, it is the share of its column, or all cells would be pale.
     Plotly cannot select a heat map's cells, so clear markers lie over the occupied ones; their
     `customdata` is [i, j], for `CrossTable.items_in`.
     """
-    shares = table.counts / table.counts.sum(axis=1, keepdims=True)
+    wide = table.counts.shape[1] > table.counts.shape[0]
+    shares = table.counts / table.counts.sum(axis=0 if wide else 1, keepdims=True)
     counts = table.counts[:MOST_CLASSES, :MOST_CLASSES]
     down, across = table.down_names[:MOST_CLASSES], table.across_names[:MOST_CLASSES]
     cells = np.argwhere(counts).tolist()
-    height = int(np.clip(140 + 34 * len(down), 280, 860))
+    # The columns' names stand upright where they do not fit side by side.
+    room = 240 if sum(map(len, across)) > 60 else 140
+    height = int(np.clip(room + 34 * len(down), room + 140, 860))
     shading = go.Heatmap(
         z=shares[:MOST_CLASSES, :MOST_CLASSES],
         zmin=0,
@@ -149,7 +153,11 @@ def trends(popularity: pd.DataFrame, clustering: Clustering) -> go.Figure:
         for name, colour, size in zip(clustering.groups, colours, clustering.sizes, strict=True)
         if size
     ]
-    return chart(traces, yaxis={"title": "Popularity (peak = 1000)", "rangemode": "tozero"})
+    return chart(
+        traces,
+        xaxis={"title": "The first and the last period may be incomplete, and so too low"},
+        yaxis={"title": "Popularity (peak = 1000)", "rangemode": "tozero"},
+    )
 
 
 def _stacked(sizes: Ints) -> Floats:

@@ -51,6 +51,13 @@ def test_a_matrix_cell_leads_to_its_items():
     assert cells.text == ("2", "1", "2")
 
 
+def test_many_small_pure_groups_are_shaded_fully():
+    many = Labeling.of_clustering(grouping(np.arange(40) // 2))
+    halves = Labeling.of_values("kind", [*"a" * 20, *"b" * 20])
+    for table in (cross_table(halves, many), cross_table(many, halves)):
+        assert np.array_equal(figures.matrix(table).data[0].z, table.counts > 0)
+
+
 def test_ribbons_are_as_wide_as_their_share():
     ribbons = [trace for trace in FIGURES["flow"]().data if trace.opacity]
     assert [trace.y[-1] - trace.y[0] for trace in ribbons] == pytest.approx([0.4, 0.4, 0.2])
