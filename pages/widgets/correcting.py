@@ -41,12 +41,14 @@ def undo_and_redo(shown: Shown) -> None:
 def learning(shown: Shown) -> None:
     """Once items have been moved, offer to regroup the rest from them."""
     workspace, where = shared_workspace(), (shown.run.id, shown.clustering.name)
-    if job := st.session_state.get("learning"):
+    if pending := st.session_state.get("learning"):
+        job, before = pending
         if not finished(job):
             return
         del st.session_state["learning"]
         with toasted():
             job.result()
+            st.toast(_lesson(before), icon=":material/school:", duration="long")
             st.rerun()
     if shown.has_space and (moved := workspace.results.corrections(*where)):
         st.button(
@@ -54,8 +56,16 @@ def learning(shown: Shown) -> None:
             icon=":material/school:",
             help=f"Take the {counted(moved, 'item')} that you moved as examples for the rest.",
             width="stretch",
-            on_click=lambda: st.session_state.update(learning=workspace.learn(*where)),
+            on_click=lambda: st.session_state.update(learning=(workspace.learn(*where), shown)),
         )
+
+
+def _lesson(before: Shown) -> str:
+    """A few items among thousands move unseen, and so does nothing at all."""
+    now = Shown.of(before.run, before.clustering.name).clustering
+    if moved := int((now.labels != before.clustering.labels).sum()):
+        return f"{counted(moved, 'more item')} moved. Undo takes that back."
+    return "No other item moved. Correct a few more, and try again."
 
 
 def group_actions(shown: Shown, group: int) -> None:

@@ -42,7 +42,7 @@ def _search(shown: Shown, query: str) -> None:
         return
     rows = search.containing(shown.collection, query)
     if len(rows) or shown.collection.kind not in WITH_MEANING:
-        select(shown, Selection(f"Containing “{query}”", rows, query=query))
+        select(shown, Selection(f"Containing “{query}”", rows, query=query), query)
     else:
         by_meaning(shown, query)
 
@@ -51,7 +51,8 @@ def _search(shown: Shown, query: str) -> None:
 def by_meaning(shown: Shown, query: str) -> None:
     """Select the items that the words describe best."""
     job = shared_workspace().search(shown.run.collection, query, FOUND)
-    select(shown, Selection(f"Most like “{query}”", hint="The best match comes first.", job=job))
+    found = Selection(f"Most like “{query}”", hint="The best match comes first.", job=job)
+    select(shown, found, query)
 
 
 def more_like(shown: Shown, rows: Ints) -> None:

@@ -49,9 +49,9 @@ def selection_panel(shown: Shown, selection: Selection) -> None:
     group, rows = selection.group, selection.members(shown)
     title = selection.title if group is None else shown.groups[group]
     with st.container(horizontal=True, vertical_alignment="center", key="selection-title"):
-        st.markdown(
-            f"**{plain(title)}** · {items(len(rows), shown.collection.kind)}", width="stretch"
-        )
+        looking = selection.job and not selection.job.wait()
+        amount = "" if looking else f" · {items(len(rows), shown.collection.kind)}"
+        st.markdown(f"**{plain(title)}**{amount}", width="stretch")
         st.button(
             "All groups",
             icon=":material/close:",

@@ -42,10 +42,9 @@ class Selection:
         self.ticked ^= {row}
 
 
-def select(shown: Shown, selection: Selection | None) -> None:
-    """Replace the selection. For callbacks only, since it may empty the search box."""
-    if selection is None:
-        st.session_state["query"] = ""
+def select(shown: Shown, selection: Selection | None, searched: str = "") -> None:
+    """Replace the selection. For callbacks only, since the search box is set to `searched`."""
+    st.session_state["query"] = searched
     st.session_state["selection"] = (shown.run.id, shown.clustering.name, selection)
 
 

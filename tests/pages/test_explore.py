@@ -49,8 +49,15 @@ def test_search_finds_letters_at_once_and_else_asks_for_meaning(visit, run_id):
     app.set("text_input", "Search", "weather")
     job = app.at.session_state["selection"][2].job
     assert job.order[2] == "weather"
+    assert "· 0 texts" not in app.text
     job.end([8, 2])
     assert app.run().rows("selected") == [8, 2]
+
+
+def test_a_search_leaves_the_box_once_other_items_are_shown(visit, run_id):
+    app = visit("explore").set("text_input", "Search", "note 5")
+    assert app.widget("text_input", "Search").value == "note 5"
+    assert app.click("More like this").widget("text_input", "Search").value == ""
 
 
 def test_lists_of_items_worth_a_look(visit, run_id):
@@ -73,7 +80,18 @@ def test_only_ticked_items_move_and_can_be_learnt_from(visit, workspace, run_id)
     assert workspace.results.get(run_id, "subject").labels.tolist() == [0, 1, 2] * 20
     assert "Moved 2 items to Apples" in app.text
     app.click("Learn from my corrections")
-    assert app.at.session_state["learning"].order == ("learn", run_id, "subject")
+    assert app.at.session_state["learning"][0].order == ("learn", run_id, "subject")
+
+
+@pytest.mark.parametrize(("rows", "said"), [([], "No other item"), ([2, 5], "2 more items moved")])
+def test_learning_says_how_many_items_followed(visit, workspace, run_id, rows, said):
+    editor = workspace.edit(run_id, "subject")
+    editor.move([0], "Apples")
+    app = visit("explore").click("Learn from my corrections")
+    if rows:
+        editor.move(rows, "Apples")
+    app.at.session_state["learning"][0].end(None)
+    assert said in app.run().text
 
 
 def test_split_undo_and_redo(visit, run_id):
