@@ -119,10 +119,14 @@ def described(interest: Interest) -> str:
 
 
 def need_filled(interests: list[Interest]) -> None:
-    """The core's own sentence would quote the command line to someone who has not typed yet."""
+    """The core's own sentence would quote the command line to someone who is still typing."""
     for interest in interests:
         if interest.kind in ("words", *LISTING_KINDS) and not interest.words:
             raise InputError("Fill in the card that you ticked.")
+        if interest.kind == "words" and len(interest.words) == 1:
+            raise InputError("Name at least two groups, with commas between.")
+        if interest.kind == "examples" and len(set(interest.examples.values())) < 2:
+            raise InputError("Under the Examples card, click items into at least two groups.")
 
 
 def expectation(form: Form, request: Request) -> str:

@@ -49,6 +49,8 @@ def with_examples(form: Form, interests: list[Interest], runs: list[Run]) -> lis
 
 
 def _target(form: Form, interests: list[Interest]) -> Interest:
+    if not interests:
+        return OWN
     targets = {interest.name: interest for interest in [OWN, *interests]}
     texts = {name: f"Correct {title(interest)}" for name, interest in targets.items()}
     texts = distinct(texts | {OWN.name: "Make a grouping of their own"})

@@ -69,6 +69,7 @@ def _recipe(form: Form, name: str, role: str, default: Recipe) -> dict[str, floa
         [step for step, augmentation in AUGMENTATIONS.items() if augmentation.kind == kind],
         list(default),
         format_func=lambda step: AUGMENTATIONS[step].label,
+        placeholder="Choose changes",
         **form.kept(f"{role}-{name}"),
     )
     return {

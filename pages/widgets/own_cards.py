@@ -24,14 +24,14 @@ def words_card(form: Form) -> list[Interest]:
         for number in range(1, MOST_LISTS + 1):
             typed = st.text_input(
                 "The groups, with commas between" if number == 1 else "Another grouping (optional)",
-                placeholder=sample_words,
+                placeholder=f"such as {sample_words}",
                 **form.kept(f"words-{number}"),
             )
             if not typed.strip() and found:
                 break
             name = st.text_input(
                 "What they are kinds of (optional)",
-                placeholder=sample_name,
+                placeholder=f"such as {sample_name}",
                 **form.kept(f"words-name-{number}"),
             )
             name = name.strip() or _numbered("words", number)
@@ -50,7 +50,7 @@ def terms_card(form: Form) -> list[Interest]:
             return []
         typed = st.text_input(
             "The words, with commas between",
-            placeholder="price, cheap, invoice, late, parcel",
+            placeholder="such as price, cheap, invoice, late, parcel",
             **form.kept("terms"),
         )
         return [

@@ -42,12 +42,18 @@ def test_words_are_checked_before_start(visit, workspace, messages):
     app = visit("steer").set("checkbox", "Something different", True)
     app.set("checkbox", "Your own words", True)
     app.set("text_input", "The groups, with commas between", "fruit")
-    assert "at least two words" in app.text
+    assert "Name at least two groups" in app.text
     assert app.widget("button", "Start").disabled
     app.set("text_input", "The groups, with commas between", "fruit, sea")
     app.set("text_input", "What they are kinds of (optional)", "theme")
     words = Interest(name="theme", kind="words", words=("fruit", "sea"))
     assert started(app, workspace).by == (words, Interest(name="other", kind="other"))
+
+
+def test_examples_alone_ask_for_clicks_and_offer_no_empty_choice(visit, messages):
+    app = visit("steer").set("checkbox", "Examples", True)
+    assert "click items into at least two groups" in app.text
+    assert "The examples" not in [box.label for box in app.at.selectbox]
 
 
 def test_examples_can_correct_another_interest(visit, workspace, messages):
