@@ -122,7 +122,7 @@ def new_items(shown: Shown) -> None:
         if added := add_collection("apply", like=shown.run.collection):
             run_id = shared_workspace().apply(shown.run.id, added.id)
             st.session_state["awaited"] = run_id
-            go("runs", run=run_id)
+            go("runs", run=run_id, by=shown.clustering.name)
 
 
 def repeat(shown: Shown) -> None:

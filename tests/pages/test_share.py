@@ -46,8 +46,9 @@ def test_pictures_come_sorted_into_folders(visit, workspace, files):
 
 def test_new_items_are_queued_for_these_groups(visit, workspace):
     run_id = plant_messages(workspace)
-    app = visit("share")
+    app = visit("share", by="desk")
     app.at.file_uploader[0].upload("new.csv", message_csv(count=9))
     app.run()
+    assert "desk" in app.at.query_params["by"]
     applied = workspace.runs.all()[0]
     assert (applied.applies, workspace.collections.get(applied.collection).items) == (run_id, 9)
