@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from clustering_core.data.collection import Collection
 
 _ID_COLUMNS = ("id", "file")
-_INDEX = re.compile(r"Column 1|Unnamed: 0")
+_INDEX = re.compile(r"column 1|Unnamed: 0")
 _EXPORTED = re.compile(r"cluster(_.*)?")
 _BESIDE_EXPORTED = re.compile(r"confidence(_.*)?|note|input_.*")
 

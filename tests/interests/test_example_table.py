@@ -41,6 +41,14 @@ def test_each_way_of_saving_gives_the_same_examples(wine, text):
     assert matched(wine, text) == {"kind": {"1": "Red", "2": "Red", "9": "white"}}
 
 
+@pytest.mark.parametrize("save", ["to_csv", "to_excel"])
+def test_a_saved_index_is_no_grouping(tmp_path, save):
+    path = tmp_path / {"to_csv": "e.csv", "to_excel": "e.xlsx"}[save]
+    getattr(pd.DataFrame({"id": [1, 9], "kind": ["a", "b"]}), save)(path)
+    (only,) = read_request(examples=path).by
+    assert (only.name, only.examples) == ("kind", {"1": "a", "9": "b"})
+
+
 def test_numbers_beside_gaps_keep_their_spelling():
     table = pd.DataFrame({"id": [1.0, 2.0, None], "kind": [1, 2, None]})
     assert read_request(examples=table).by[0].examples == {"1": "1", "2": "2"}
