@@ -32,6 +32,11 @@ class Interest(BaseModel):
     change: dict[str, float] | None = None
     """Augmentation to strength that breaks the attribute. None: the catalogue's."""
 
+    @property
+    def needs_method(self) -> bool:
+        """The user's words and examples sort the items themselves."""
+        return self.kind not in ("words", "examples")
+
 
 class Request(BaseModel):
     """Everything that decides a run's result, apart from the collection."""

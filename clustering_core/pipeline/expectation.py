@@ -24,9 +24,12 @@ class Expectation(NamedTuple):
 
 
 def expected(collection: Collection, request: Request) -> Expectation:
-    """What is cached already costs nothing."""
-    items, method = collection.items, METHODS[request.method]
+    """What is cached already costs nothing, and words and examples use no method."""
+    items = collection.items
     interests = _interests(items, request)
+    if interests and not any(interest.needs_method for interest in interests):
+        request = request.model_copy(update={"method": "auto", "depth": "quick", "options": {}})
+    method = METHODS[request.method]
     from_pixels = isinstance(items, Images) and request.depth == "full"
     side = natural_side(items, 224) if isinstance(items, Images) and from_pixels else None
     blocks = set() if from_pixels else blocks_needed(items, request)

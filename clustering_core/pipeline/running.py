@@ -33,6 +33,8 @@ def run(
     from clustering_core.pipeline.grouping import Grouper
 
     check(collection, request)
+    if request.method != "auto" and not all(interest.needs_method for interest in request.by):
+        progress.note(f"Words and examples sort the items themselves, without {request.method}.")
     ordered = Ordered.of(collection.items)
     if provisional and request.depth == "quick":
         for size in _sample_sizes(ordered, request):

@@ -230,3 +230,9 @@ def test_an_export_is_not_grouped_by_its_earlier_groups(regroup):
     used = store.collections.open(store.runs.get("second").collection).items.frame
     assert list(used.columns) == ["height", "weight", "build"]
     assert "earlier grouping" not in regroup("cluster first.csv --keep cluster --keep confidence")
+
+
+def test_a_method_that_examples_do_not_use_is_mentioned(regroup):
+    pd.DataFrame({"id": [1, 20], "size": ["small", "big"]}).to_csv("few.csv", index=False)
+    assert "without tcss" in regroup("cluster people.csv --examples few.csv --method TCSS")
+    assert "without" not in regroup("cluster people.csv --examples few.csv")

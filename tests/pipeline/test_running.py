@@ -125,3 +125,11 @@ def test_the_default_method_reports_a_falling_loss():
     request = make_request("columns:hue,proline,ash:9")
     list(pipeline.run(cc.load("demo:wine"), request, curve := Curve()))
     assert curve.values == sorted(curve.values, reverse=True) and curve.values[0] > curve.values[-1]
+
+
+def test_examples_are_not_expected_to_train_a_network():
+    digits, examples = cc.load("demo:digits"), {"kind": {"1": "a", "2": "b"}}
+    deep = make_request(examples=examples, method="icbpc", depth="full")
+    assert pipeline.expected(digits, deep) == pipeline.expected(
+        digits, make_request(examples=examples)
+    )
