@@ -135,9 +135,14 @@ def _summary(comparison: str, done: int) -> pd.DataFrame:
 
 
 def _readable(table: pd.DataFrame) -> pd.DataFrame:
+    """Methods that answer the same question stand next to each other."""
+    questions = list(table.columns.intersection(["clustering", "reference"]))
+    table = table.sort_values(questions, kind="stable")
     shown = table.drop(columns=[f"{name}_sd" for name in SCORE_NAMES], errors="ignore").round(1)
+    if table["clustering"].nunique() == 1:
+        del shown["clustering"]
     shown["method"] = [METHODS[name].title for name in table["method"]]
     for name in table.columns.intersection(list(SCORE_NAMES)):
-        spread = table[f"{name}_sd"].map(" ± {:.3f}".format, na_action="ignore").fillna("")
-        shown[name] = table[name].map("{:.3f}".format) + spread.astype(str)
+        spread = ["" if np.isnan(sd) else f" ± {sd:.3f}" for sd in table[f"{name}_sd"]]
+        shown[name] = table[name].map("{:.3f}".format) + spread
     return shown.rename(columns=lambda name: SCORE_NAMES.get(name, name.capitalize()))

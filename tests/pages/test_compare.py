@@ -66,3 +66,12 @@ def test_methods_are_summed_up_over_seeds(visit, workspace, messages):
     assert table[["Method", "Seeds", "ACC"]].to_numpy().tolist() == [
         ["k-means", 2, "0.950 ± 0.071"]
     ]
+
+
+def test_methods_for_one_grouping_stand_next_to_each_other(visit, workspace, messages):
+    two = [grouping([0, 1] * 30, "AB", name) for name in ("desk", "subject")]
+    for method in ("auto", "kmeans"):
+        plant(workspace, messages, *two, request=Request(method=method), comparison="d")
+    table = visit("compare").remember(compare_view="Methods").at.dataframe[0].value
+    assert table["Clustering"].tolist() == ["Desk", "Desk", "Subject", "Subject"]
+    assert table["Method"].tolist() == ["Automatic", "k-means"] * 2
