@@ -1,18 +1,16 @@
-"""Linear models that the analyses share: a ridge map, discriminant axes and Gaussian groups."""
+"""Linear models that the analyses share: a ridge map, and groups as Gaussians of one shape."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg import eigh
 from scipy.special import softmax
 
 from clustering_core.analysis.kmeans import chunks
-from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows
+from clustering_core.arrays import TINY, Floats, Ints, group_means
 
 PENALTIES = np.geomspace(1e-5, 10, 13)
 SHRINKAGE = 0.1
-MOST_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,31 +42,6 @@ class LinearMap:
         for part in chunks(len(features)):
             result[part] = (features[part] - self.origin) @ self.weights + self.offset
         return result
-
-
-def scatter(x: Floats) -> Floats:
-    """The (width, width) mean outer product of the rows, from a sample where they are many."""
-    sample = x[sample_rows(len(x), MOST_ROWS)]
-    return (sample.T @ sample).astype(np.float64) / len(sample)
-
-
-def contrast_axes(signal: Floats, noise: Floats, width: int, shrink: float) -> Floats:
-    """(columns, width) directions along which rows of `signal` vary most for each unit of `noise`.
-
-    A generalised eigenproblem. `shrink` adds that share of the mean noise in every direction, so
-    that directions in which few samples happen to show no noise are not trusted.
-    """
-    against = scatter(noise)
-    floor = max(shrink * np.trace(against), 1e-6 * np.trace(wanted := scatter(signal)), TINY)
-    against[np.diag_indices_from(against)] += floor / len(against)
-    return eigh(wanted, against)[1][:, ::-1][:, :width].astype(np.float32)
-
-
-def discriminants(x: Floats, labels: Ints, k: int, shrink: float = 0.1) -> Floats:
-    """Fisher's axes for the groups 0..k-1."""
-    means = group_means(x, labels, k)[labels].astype(np.float32)
-    axes = contrast_axes(means, x - means, max(k - 1, 1), shrink)
-    return axes / max(float(np.linalg.norm(x @ axes)) / len(x) ** 0.5, TINY)
 
 
 def group_odds(x: Floats, labels: Ints) -> Floats:

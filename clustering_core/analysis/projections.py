@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 from platformdirs import user_cache_path
 
+from clustering_core.analysis.axes import principal_axes
 from clustering_core.analysis.kmeans import distinct
 from clustering_core.analysis.neighbours import Neighbours, neighbours, search
 from clustering_core.arrays import TINY, Floats, sample_rows
@@ -31,7 +32,7 @@ def project(space: Floats, method: str, seed: int = 0, progress: Progress = SILE
     points = np.array(space[originals[mapped]], np.float32)
     centre = points.mean(axis=0)
     points -= centre
-    axes = _principal_axes(points)
+    axes = principal_axes(points, PLACING_WIDTH)
     spots = np.zeros((len(points), 2), np.float32)
     spots[:, : axes.shape[1]] = points @ axes[:, :2]
     if len(points) >= FEWEST_MAPPED:
@@ -51,13 +52,6 @@ def project(space: Floats, method: str, seed: int = 0, progress: Progress = SILE
         progress.advance(len(queries))
     placed[mapped] = spots
     return placed[copy_of]
-
-
-def _principal_axes(centred: Floats) -> Floats:
-    from sklearn.utils.extmath import randomized_svd
-
-    count = min(PLACING_WIDTH, *centred.shape)
-    return randomized_svd(centred, count, n_iter=2, random_state=0)[2].T
 
 
 def _tsne(points: Floats, start: Floats, seed: int, progress: Progress) -> Floats:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from clustering_core.analysis.axes import discriminants
 from clustering_core.analysis.kmeans import squared_distances
-from clustering_core.analysis.linear import discriminants
 from clustering_core.arrays import TINY, Floats, Ints, group_means
 
 FOLDS = 3

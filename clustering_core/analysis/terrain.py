@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from clustering_core.analysis import merging
+from clustering_core.analysis.axes import reduced
 from clustering_core.analysis.graph import Graph, between
 from clustering_core.analysis.kmeans import kmeans, squared_distances
 from clustering_core.arrays import TINY, Floats, Ints, group_means, unit_rows, unit_spread
@@ -18,11 +19,7 @@ SHRINKAGE = 0.1
 
 def principal(x: Floats, width: int = MOST_AXES) -> Floats:
     """The rows on their `width` principal axes, with a mean squared length of at most one."""
-    x = unit_spread(x.astype(np.float64)).astype(np.float32)
-    if len(x) < x.shape[1]:
-        values, vectors = np.linalg.eigh(x @ x.T)
-        return (vectors * np.sqrt(values.clip(0)))[:, ::-1][:, :width].copy()
-    return x @ np.linalg.eigh(x.T @ x)[1][:, ::-1][:, :width].copy()
+    return reduced(unit_spread(x.astype(np.float64)).astype(np.float32), width)
 
 
 def is_directional(points: Floats) -> bool:

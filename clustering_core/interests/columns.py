@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering_core.analysis.axes import reduced
 from clustering_core.arrays import Floats
 from clustering_core.data.items import Table
 from clustering_core.data.wording import listing
 from clustering_core.encoding.tabular import encode_table
-from clustering_core.interests.linear import reduced
 from clustering_core.interests.question import Question, Space
 
 WIDTH = 64

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.special import softmax
 
+from clustering_core.analysis.axes import reduced
 from clustering_core.analysis.kmeans import squared_distances
 from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows, unit_spread
-from clustering_core.interests.linear import reduced
 from clustering_core.interests.partition import numbered_groups
 from clustering_core.interests.question import Question, Space
 

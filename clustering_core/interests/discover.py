@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from clustering_core.analysis.axes import reduced
 from clustering_core.arrays import Ints, unit_spread
 from clustering_core.data.wording import counted
 from clustering_core.encoding.features import Features
 from clustering_core.interests import catalogue
 from clustering_core.interests.factors import factors
 from clustering_core.interests.lenses import built_in, discovery_interests
-from clustering_core.interests.linear import reduced
 from clustering_core.interests.other import (
     JUDGED_ITEMS,
     Cut,

@@ -7,8 +7,8 @@ from sklearn.metrics import homogeneity_score
 
 from clustering_core.analysis.kmeans import kmeans
 from clustering_core.arrays import Floats, Ints, unit_spread
+from clustering_core.interests.effects import without_effects
 from clustering_core.interests.lenses import search_bases
-from clustering_core.interests.linear import without_effects
 from clustering_core.interests.other import Cut, combined, novelty, working_view
 from clustering_core.interests.question import Question
 from clustering_core.interests.sharpening import regrouped

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from clustering_core.analysis.linear import contrast_axes
+from clustering_core.analysis.axes import contrast_axes, principal_axes
 from clustering_core.arrays import Floats, unit_rows
 from clustering_core.augmentations.registry import Recipe
-from clustering_core.interests.linear import principal_axes
 from clustering_core.interests.question import Question, Space
 
 WIDTH = 28

@@ -7,12 +7,12 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import Ridge
 
+from clustering_core.analysis.axes import reduced
 from clustering_core.arrays import Floats, unit_rows
 from clustering_core.data.items import Texts
 from clustering_core.data.wording import listing
 from clustering_core.encoding.wording import content_words, term_counts
 from clustering_core.errors import InputError
-from clustering_core.interests.linear import reduced
 from clustering_core.interests.question import Question, Space
 
 OPENING = 150

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import rotate
 
+from clustering_core.analysis.axes import contrast_axes, principal_axes
 from clustering_core.analysis.group_count import silhouette
 from clustering_core.analysis.kmeans import kmeans, nearest_centres
-from clustering_core.analysis.linear import contrast_axes
 from clustering_core.analysis.metrics import nmi
 from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows, unit_rows
 from clustering_core.data.items import Images
@@ -16,7 +16,6 @@ from clustering_core.encoding.pictures import picture_batch
 from clustering_core.interests.catalogue import CATALOGUE
 from clustering_core.interests.invariance import movement, plain
 from clustering_core.interests.lenses import built_in
-from clustering_core.interests.linear import principal_axes
 from clustering_core.interests.partition import best_cut
 from clustering_core.interests.question import Question, Space
 from clustering_core.interests.sharpening import sharpen

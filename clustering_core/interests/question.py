@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from clustering_core.arrays import Floats, Ints
 from clustering_core.augmentations.registry import Recipe
 from clustering_core.clustering import Clustering
 from clustering_core.encoding.features import Features
+from clustering_core.methods.task import Fit, Task
 
 VIEWED_ITEMS = 256
 
@@ -29,6 +31,19 @@ class Question:
     pinned: Mapping[int, str] = field(default_factory=dict)
     """The user's examples: row to group name."""
     earlier: tuple[Clustering, ...] = ()
+
+    def task(self) -> Task:
+        """The same question for a method, with its defaults."""
+        return Task(
+            features=self.features,
+            basis=self.basis,
+            k=self.k,
+            seed=self.seed,
+            progress=self.features.progress,
+            keep=self.keep,
+            change=self.change,
+            name=self.name,
+        )
 
     def report(self, doing: str, step: int, terms: Mapping[str, float]) -> None:
         """One point of a loss curve. A first look at a sample draws a curve of its own."""
@@ -55,6 +70,11 @@ class Space:
     groups: tuple[str, ...] = ()
     """Their names, where the user gave them."""
     notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, fit: Fit) -> Self:
+        """A method's answer."""
+        return cls(values=fit.space, basis=fit.basis, labels=fit.labels, notes=fit.notes)
 
     @property
     def cut(self) -> Ints:

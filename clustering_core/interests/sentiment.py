@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from clustering_core.analysis.axes import principal_axes
 from clustering_core.analysis.kmeans import kmeans
 from clustering_core.arrays import TINY, Floats, group_means
 from clustering_core.encoding.phrases import embed_phrases
-from clustering_core.interests.linear import principal_axes
 from clustering_core.interests.question import Question, Space
 from clustering_core.interests.sharpening import sharpen
 

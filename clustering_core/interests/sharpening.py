@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustering_core.analysis.axes import discriminants
 from clustering_core.analysis.kmeans import nearest_centres
-from clustering_core.analysis.linear import discriminants
 from clustering_core.arrays import TINY, Floats, Ints, group_means
-from clustering_core.interests.linear import without_groups
+from clustering_core.interests.effects import without_groups
 from clustering_core.interests.question import Question
 
 ROUNDS = 12

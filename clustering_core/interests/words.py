@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from clustering_core.analysis.axes import reduced
 from clustering_core.arrays import TINY, Floats, Ints, unit_rows, unit_spread
 from clustering_core.data.items import Images, Texts
-from clustering_core.interests.linear import reduced
 from clustering_core.interests.mentions import are_decisive, by_company, mentions
 from clustering_core.interests.prompts import negated, picture_scores, text_scores
 from clustering_core.interests.question import Question, Space

@@ -21,7 +21,7 @@ from clustering_core.interests.lenses import basis_of, look
 from clustering_core.interests.partition import numbered_groups, partition
 from clustering_core.interests.question import Question, Space
 from clustering_core.methods.registry import fit_method
-from clustering_core.methods.task import Record, Task
+from clustering_core.methods.task import Record
 from clustering_core.pipeline.expectation import overall_basis
 from clustering_core.pipeline.ordering import Ordered
 from clustering_core.progress import Progress
@@ -89,36 +89,28 @@ class Grouper:
         where it has none, group the lens's space. The user's words and examples need no method."""
         auto = self.request.method == "auto"
         if interest.kind == "overall" or (not auto and (question.keep or question.change)):
-            return self._fit(question, self.features, question.basis)
+            return self._fit(question)
         space = look(interest.kind, question)
         if space.groups or (auto and space.labels is not None):
             return space, {}
         if auto:
             return replace(space, labels=partition(space.values, question)), {}
         within = Features(Vectors(space.values), self.features.progress)
-        fitted, record = self._fit(question, within, within.default)
+        fitted, record = self._fit(replace(question, features=within, basis=within.default))
         return replace(fitted, basis=space.basis, notes=space.notes + fitted.notes), record
 
-    def _fit(
-        self, question: Question, features: Features, basis: tuple[str, ...]
-    ) -> tuple[Space, Record]:
+    def _fit(self, question: Question) -> tuple[Space, Record]:
         request = self.request
-        task = Task(
-            features=features,
-            basis=basis,
-            k=question.k,
-            seed=request.seed,
-            depth=request.depth,
-            options=request.options,
-            progress=features.progress,
-            checkpoint=self.checkpoint,
-            keep=question.keep,
-            change=question.change,
-            name=question.name,
+        fit = fit_method(
+            request.method,
+            replace(
+                question.task(),
+                checkpoint=self.checkpoint,
+                depth=request.depth,
+                options=request.options,
+            ),
         )
-        fit = fit_method(request.method, task)
-        space = Space(values=fit.space, basis=fit.basis, labels=fit.labels, notes=fit.notes)
-        return space, fit.record
+        return Space.of(fit), fit.record
 
     def _finish(self, title: str, question: Question, space: Space, record: Record) -> Clustering:
         first = self.ordered.first

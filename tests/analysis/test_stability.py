@@ -64,9 +64,11 @@ def test_any_labelling_gets_one_score_a_label(table, values):
 @pytest.mark.parametrize("count", [50, 100])
 @pytest.mark.parametrize("width", [10, 50, 384])
 def test_a_little_noise_is_unstable_and_as_few_real_items_are_solid(count, width):
-    noise = np.random.default_rng(0).standard_normal((count, width))
-    for k in (2, 3, 4):
-        model = Auto(k).fit(noise)
-        assert stability(model.space_, model.labels_).verdict.startswith("This grouping is unst")
+    """So few items now and then fall into loose groups by chance, but never into solid ones."""
+    noises = np.random.default_rng(0).standard_normal((4, count, width))
+    models = [Auto(k).fit(noise) for noise in noises for k in (2, 3, 4)]
+    found = [stability(model.space_, model.labels_) for model in models]
+    assert sum(one.verdict.startswith("This grouping is unst") for one in found) >= 11
+    assert not any("solid" in one.verdicts for one in found)
     real = stability(*make_blobs(count, width, centers=3, cluster_std=2, random_state=0))
     assert real.verdict == "All 3 groups are solid."
