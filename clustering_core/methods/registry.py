@@ -153,6 +153,8 @@ def read_settings(kind: type[S], depth: Depth, options: Mapping[str, Option]) ->
         name, known = problem["loc"][0], adapter.json_schema()["properties"]
         if name in known:
             reason = problem["msg"].replace("Input", "it", 1)
+            if problem["type"] == "string_pattern_mismatch":
+                reason = f"it takes {known[str(name)]['description'].lower()}"
             raise InputError(
                 f"The setting {name} cannot be {values[str(name)]}: {reason}."
             ) from None

@@ -236,3 +236,8 @@ def test_a_method_that_examples_do_not_use_is_mentioned(regroup):
     pd.DataFrame({"id": [1, 20], "size": ["small", "big"]}).to_csv("few.csv", index=False)
     assert "without tcss" in regroup("cluster people.csv --examples few.csv --method TCSS")
     assert "without" not in regroup("cluster people.csv --examples few.csv")
+
+
+def test_a_misspelt_setting_shows_an_example(refusal):
+    sentence = refusal("cluster people.csv --method icbpc --set proportions=1:x")
+    assert "cannot be 1:x: it takes known sizes of the groups, such as 3:1:1" in sentence
