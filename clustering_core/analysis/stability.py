@@ -17,6 +17,8 @@ FEWEST_ITEMS = 12
 BAND = 0.15
 """Half the width of the strips in which density is counted, as a share of the centres' distance."""
 ISOLATED = 0.004
+FEW_ITEMS = 150
+"""Among fewer, even a group with no link to any other can be chance."""
 
 
 class Stability(NamedTuple):
@@ -89,9 +91,9 @@ def _seamlessness(x: Floats, labels: Ints) -> Floats:
     links = between(Graph(x, 5).links, labels)
     outward = links * (1 - np.eye(k))
     centres = group_means(x, labels, k)
-    result = np.zeros(k)
     # Among few items, groups make their own gaps; some must show along held-out directions too.
     by_chance = np.interp(gap_depth(x, labels), (0.05, 0.15), (1, 0))
+    result = np.full(k, by_chance if len(x) < FEW_ITEMS else 0.0)
     for group in np.flatnonzero(outward.sum(axis=1) > ISOLATED * links.sum(axis=1)):
         rival = outward[group].argmax()
         axis = centres[rival] - centres[group]

@@ -45,7 +45,9 @@ def discover(question: Question, most: int) -> Iterator[tuple[str, Space]]:
         if (found := found + 1) == most:
             return
     what = f"only {counted(found, 'clear grouping')}" if found else "no structure"
-    features.progress.note(f"Discover found {what}: no further cut has gaps between its groups.")
+    features.progress.note(
+        f"Discover found {what}: every other way to split the items was blurred or a repeat."
+    )
 
 
 def _accepted(question: Question, known: list[Ints]) -> Iterator[tuple[str, Cut]]:

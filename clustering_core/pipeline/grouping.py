@@ -80,9 +80,11 @@ class Grouper:
         )
 
     def _pinned(self, examples: dict[str, str]) -> dict[int, str]:
-        """The examples by row, in the order of the rows."""
+        """The examples by row, with their groups in the order in which the user named them."""
         ids = (self.collection.ids[row] for row in self.ordered.rows) if examples else ()
-        return {at: examples[item] for at, item in enumerate(ids) if item in examples}
+        pinned = [(at, examples[item]) for at, item in enumerate(ids) if item in examples]
+        groups = list(dict.fromkeys(examples.values()))
+        return dict(sorted(pinned, key=lambda one: groups.index(one[1])))
 
     def _answer(self, interest: Interest, question: Question) -> tuple[Space, Record]:
         """`auto` looks through the interest's lens. Other methods learn from its augmentations or,

@@ -245,7 +245,7 @@ def _purpose(plan: Plan) -> str:
         return " in earlier groups"
     parts = [title(interest).lower() for interest in request.by]
     if request.discover:
-        parts.append(f"{request.discover} discovered")
+        parts.append("discovery")
     purpose = " by " + ", ".join(parts) if parts else ""
     if plan.comparison:
         return f"{purpose} with {request.method}, seed {request.seed}"
