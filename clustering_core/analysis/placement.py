@@ -31,8 +31,7 @@ class Placement(NamedTuple):
 def place(old_features: Floats, clustering: Clustering, new_features: Floats) -> Placement:
     """Both feature arrays are (items, width), in the same coordinates of `clustering.basis`.
 
-    A copy of an old item gets that item's group and confidence. A copy of one that was set aside
-    gets the nearest group, and is flagged.
+    A copy of an old item gets that item's group and confidence, or is set aside like it.
     """
     if not (clustering.labels >= 0).any():
         raise InputError("Every item was set aside, so there is no group to put new items into.")
@@ -40,9 +39,8 @@ def place(old_features: Floats, clustering: Clustering, new_features: Floats) ->
     labels, sure = placer.assign(new_features)
     fits_none = placer.is_foreign(new_features)
     new, old = copies(old_features, new_features)
-    kept = clustering.labels[old] >= 0
-    labels[new[kept]] = clustering.labels[old[kept]]
-    sure[new], fits_none[new] = clustering.confidence[old], ~kept
+    labels[new], sure[new] = clustering.labels[old], clustering.confidence[old]
+    fits_none[new] = False
     return Placement(labels, sure, fits_none)
 
 

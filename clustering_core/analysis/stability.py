@@ -18,7 +18,7 @@ BAND = 0.15
 """Half the width of the strips in which density is counted, as a share of the centres' distance."""
 ISOLATED = 0.004
 FEW_ITEMS = 150
-"""Among fewer, even a group with no link to any other can be chance."""
+"""Among fewer, one clean group in an otherwise unstable grouping can be chance."""
 
 
 class Stability(NamedTuple):
@@ -54,6 +54,8 @@ def stability(space: Floats, labels: Ints, seed: int = 0) -> Stability:
     x /= max(float(np.linalg.norm(x)) / len(x) ** 0.5, TINY)
     present, own = np.unique(labels[rows], return_inverse=True)
     scores[present] = _recovery(x, own, seed) * (1 - _seamlessness(x, own) / 2)
+    if len(x) < FEW_ITEMS and np.average(scores[groups], weights=sizes) < LOOSE:
+        scores = scores.clip(max=(LOOSE + SOLID) / 2)
     return _described(scores, _verdict(scores[groups], sizes))
 
 
@@ -93,7 +95,7 @@ def _seamlessness(x: Floats, labels: Ints) -> Floats:
     centres = group_means(x, labels, k)
     # Among few items, groups make their own gaps; some must show along held-out directions too.
     by_chance = np.interp(gap_depth(x, labels), (0.05, 0.15), (1, 0))
-    result = np.full(k, by_chance if len(x) < FEW_ITEMS else 0.0)
+    result = np.zeros(k)
     for group in np.flatnonzero(outward.sum(axis=1) > ISOLATED * links.sum(axis=1)):
         rival = outward[group].argmax()
         axis = centres[rival] - centres[group]

@@ -48,12 +48,12 @@ def test_new_items_follow_a_merge_of_distant_groups():
 def test_its_own_input_gets_its_own_groups_with_every_edit():
     x, labels = make_blobs(100, 4, centers=3, random_state=0)
     x[1], labels[1] = x[0], (labels[0] + 1) % 3
-    labels[2], aside, labels[3] = 5, labels[3], ASIDE
+    labels[2], labels[3] = 5, ASIDE
     old = clustering(x, labels)
     placed = place(x, old, x)
-    assert placed.labels.tolist() == [*labels[:3], aside, *labels[4:]]
+    assert placed.labels.tolist() == labels.tolist()
     assert np.array_equal(placed.confidence, old.confidence)
-    assert np.flatnonzero(placed.fits_none).tolist() == [3]
+    assert not placed.fits_none.any()
 
 
 def test_items_unlike_any_group_are_flagged():
