@@ -86,6 +86,7 @@ NAMED = [
     ("stackoverflow.csv", "tag", "mikan", "NMI 0.76"),
     ("biomedical.csv", "topic", "mikan", "ACC 0.47"),
 ]
+ENSEMBLE = {"demo:digits": "digit", "pbmc700.csv": "cell_type", "mnist.zip": "digit"}
 
 
 class Stopwatch(Progress):
@@ -176,6 +177,19 @@ class Bench:
             scores = (mean([score(truth, one.labels) for one in runs]) for score in (accuracy, nmi))
             yield [name, method, target, *scores]
 
+    def ensemble(self) -> Iterator[Row]:
+        """Scored on the items that the record follows, at most 1,000."""
+        yield ["collection", "dcfsce ACC", "its members' ACC"]
+        for name, label in ENSEMBLE.items():
+            truth = self.truth(name, label)
+            fused, members = [], []
+            for seed in self.seeds:
+                (one,) = self.fit(name, method="dcfsce", k=len(set(truth)), seed=seed)
+                rows = one.record["sample_rows"]
+                fused.append(accuracy(truth[rows], one.labels[rows]))
+                members += [accuracy(truth[rows], own) for own in one.record["member_labels"]]
+            yield [name, *(f"{mean(x)} ± {np.std(x):.3f}" for x in (fused, members))]
+
     def applying(self) -> Iterator[Row]:
         yield ["fruit360.zip", "NMI on the fitted half", "NMI on the other half"]
         fruit: Collection = self.load("fruit360.zip")
@@ -236,7 +250,16 @@ def mean(scores: list[float]) -> str:
     return f"{np.mean(scores):.3f}"
 
 
-TABLES = ("interests", "steering", "examples", "discovery", "single", "methods", "applying")
+TABLES = (
+    "interests",
+    "steering",
+    "examples",
+    "discovery",
+    "single",
+    "methods",
+    "ensemble",
+    "applying",
+)
 
 
 def main() -> None:

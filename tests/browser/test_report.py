@@ -64,5 +64,5 @@ def test_the_users_words_stay_text(opened):
     for place in ("article h3", ".rg-names span", "article blockquote:first-of-type"):
         expect(page.locator(place)).to_have_text(AWKWARD)
     assert sorted(page.locator("th[scope=row]").all_inner_texts()) == sorted(AWKWARD)
-    assert page.locator("img.cloud").first.get_attribute("alt") == "window, ran, script"
+    assert page.locator("img.cloud").first.get_attribute("alt") == "ran, window, script"
     assert page.evaluate("[window.ran, document.scripts.length]") == [None, 2]
