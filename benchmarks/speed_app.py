@@ -18,6 +18,7 @@ PATIENCE_MS = 180_000
 GROUPS = ".st-key-groups .title"
 TILES = ".st-key-selected .tile"
 STEER = ".st-key-card-other"
+PAGES = {"Runs": ".st-key-run", "Data": ".stApp", "Steer": STEER, "Explore": ".rg-map"}
 COUNT_REDRAWS = """window.redraws = 0;
 new MutationObserver(changes => {
     for (const change of changes) window.redraws += change.oldValue === "running";
@@ -47,16 +48,18 @@ def app_start(bench: Bench) -> Iterator[Row]:
         table = score_table(store.collections.open(run.collection), store.results.all(run.id))
         best = table.groupby("clustering", sort=False)["nmi"].max()
         quality = "NMI " + ", ".join(f"{nmi:.2f}" for nmi in best)
-        yield Row("App: Start to all three interests", seconds, quality=quality)
+        yield Row("App: Start to all three interests", seconds, 30, quality)
 
 
 def app_large(bench: Bench) -> Iterator[Row]:
     """The run is cancelled once it has been watched, so --scale has no bearing on it."""
     with _steering(bench.data / "cifar10.zip") as page:
         yield Row("App: Start to a first look at 10,000 pictures", _start(page), 10)
-        waits = [_visit(page, "Runs", ".st-key-run"), _visit(page, "Explore", GROUPS)]
-        waits.append(_click(page.locator(GROUPS).first, TILES))
-        yield Row("App: the slowest of three clicks while that runs", max(waits))
+        page.wait_for_function(AT_REST, arg=0)
+        busy = "App, while that runs: "
+        yield Row(busy + "open a group", _click(page.locator(GROUPS).first, TILES), 1)
+        for name, sight in PAGES.items():
+            yield Row(busy + f"the {name} page", _visit(page, name, sight), 1)
 
 
 def app_steering(bench: Bench) -> Iterator[Row]:

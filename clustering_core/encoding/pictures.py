@@ -5,10 +5,12 @@ import zlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from threadpoolctl import ThreadpoolController
 
 from clustering_core.arrays import Floats, Ints
 from clustering_core.augmentations.registry import Recipe
@@ -70,6 +72,14 @@ def _augmented(pixels: Pixels, recipe: Recipe, seed: int) -> Pixels:
 
     from clustering_core.augmentations.images import augment_images
 
-    batch = torch.from_numpy(pixels).permute(2, 0, 1)[None] / 255
-    altered = augment_images(batch, recipe, torch.Generator().manual_seed(seed))
-    return (altered[0].clamp(0, 1) * 255).round().byte().permute(1, 2, 0).numpy()
+    torch.get_num_threads()  # Torch sets each thread's limit at its first call, so before ours.
+    with _openmp().limit(limits=1):
+        batch = torch.from_numpy(pixels).permute(2, 0, 1)[None] / 255
+        altered = augment_images(batch, recipe, torch.Generator().manual_seed(seed))
+        return (altered[0].clamp(0, 1) * 255).round().byte().permute(1, 2, 0).numpy()
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    """On one small picture, torch's helper threads only take cores from the encoder."""
+    return ThreadpoolController().select(user_api="openmp")

@@ -42,9 +42,9 @@ def composed(question: Question) -> Space:
     return _on_axes(question, axes @ (noticed * np.std(broken @ noticed, axis=0)))
 
 
-def movement(question: Question, recipe: Recipe) -> Floats:
+def movement(question: Question, recipe: Recipe, most: int | None = None) -> Floats:
     """How the features of a sample of the items move under the recipe."""
-    features, basis, rows = question.features, question.basis, question.viewed_rows
+    features, basis, rows = question.features, question.basis, question.viewed_rows[:most]
     return features.view(basis, recipe, rows) - features.get(basis)[rows]
 
 

@@ -24,6 +24,7 @@ ITEMS_A_LOOK = 24
 """Smaller sets of lookalikes would share a pose too, which subtracting their mean would remove."""
 SPATIAL = ("layout", "edges")
 OTHER_WEIGHT = 0.3
+WIDTH = 64
 ANCHORS = 150
 ANGLES = np.arange(-165, 181, 15)
 TILT_WEIGHT = 2.0
@@ -40,12 +41,14 @@ def pose(question: Question) -> Space:
     means = group_means(x, looks, looks.max() + 1).astype(np.float32)
     rest = x - means[looks]
     weights = _block_weights(question, rest)
-    axes = weights[:, None] * principal_axes(rest * weights, int(np.clip(len(x) // 5, 2, 64)))
+    axes = weights[:, None] * principal_axes(rest * weights, int(np.clip(len(x) // 5, 2, WIDTH)))
     rest = rest @ axes
     rough = np.eye(rest.shape[1], 12, dtype=np.float32)
+    tilts: Floats = np.zeros((len(x), 0), np.float32)
     if any(question.keep.values()):
-        rough = contrast_axes(rest, movement(question, question.keep) @ axes, 12, 0.1)
-    tilts = TILT_WEIGHT * _tilts(question, looks)
+        rough = contrast_axes(rest, movement(question, question.keep, 2 * WIDTH) @ axes, 12, 0.1)
+    if any(question.change.values()):
+        tilts = TILT_WEIGHT * _tilts(question, looks)
     start = _first_cut(np.hstack([unit_rows(rest @ rough), tilts]), looks, question)
     labels, sharp = sharpen(rest, start, question)
     rough /= 3 * max(float(np.linalg.norm(rest @ rough)) / len(x) ** 0.5, TINY)

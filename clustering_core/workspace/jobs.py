@@ -18,7 +18,6 @@ from clustering_core.errors import InputError
 from clustering_core.workspace.tracking import Status
 
 CRASHED = "The worker process stopped unexpectedly, perhaps for lack of memory."
-BACKGROUND_NICENESS = 10
 
 
 class Job:
@@ -53,9 +52,9 @@ class Worker:
     """One process that does one job at a time, and is started again whenever it has gone."""
 
     def __init__(
-        self, root: Path, warm: tuple[str, ...], background: bool, on_end: Callable[[], None]
+        self, root: Path, warm: tuple[str, ...], niceness: int, on_end: Callable[[], None]
     ) -> None:
-        self._root, self._warm, self._background, self._on_end = root, warm, background, on_end
+        self._root, self._warm, self._niceness, self._on_end = root, warm, niceness, on_end
         self._process: subprocess.Popen[str] | None = None
         self._reader: threading.Thread | None = None
         self._job: Job | None = None
@@ -106,8 +105,7 @@ class Worker:
                 "PYTHONPATH": os.pathsep.join(filter(None, search_path)),
             },
         )
-        if self._background:
-            _lower_priority(self._process.pid)
+        _lower_priority(self._process.pid, self._niceness)
         self._gone = False
         self._reader = threading.Thread(target=self._read, args=(self._process,), daemon=True)
         self._reader.start()
@@ -131,10 +129,10 @@ class Worker:
             self._on_end()
 
 
-def _lower_priority(pid: int) -> None:
+def _lower_priority(pid: int, niceness: int) -> None:
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         if sys.platform == "win32":
             process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
         else:
-            process.nice(max(process.nice(), BACKGROUND_NICENESS))
+            process.nice(max(process.nice(), niceness))

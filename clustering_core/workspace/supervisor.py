@@ -10,7 +10,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Container
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from filelock import BaseFileLock
 
@@ -20,6 +20,10 @@ from clustering_core.workspace.store import Store
 POLL_SECONDS = 0.5
 CANCEL_GRACE_SECONDS = 2.0
 IDLE_SECONDS = 600.0
+HEAD_START_SECONDS = 60.0
+"""For this long a run has the machine to itself. Low priority alone still costs it a tenth."""
+RUN_NICENESS, CHORE_NICENESS = 8, 18
+"""Pages come before runs, and runs before maps and names."""
 
 MAIN = "main"
 WARM_MODULES = {
@@ -27,9 +31,8 @@ WARM_MODULES = {
         "clustering_core.pipeline",
         "clustering_core.data.load",
         "clustering_core.methods.auto",
+        "clustering_core.pipeline.grouping",
         "torch",
-        "transformers",
-        "sentence_transformers",
     ),
     "tsne": ("clustering_core.analysis.projections", "openTSNE"),
     "names": (),
@@ -43,6 +46,7 @@ class _Claim:
     run_id: str
     lock: BaseFileLock
     job: Job
+    began: float = field(default_factory=time.monotonic)
     cancelled_at: float | None = None
 
 
@@ -54,7 +58,9 @@ class Supervisor:
         self._on_done = on_done
         self._wake = threading.Event()
         self._workers = {
-            lane: Worker(store.root, warm, lane != MAIN, self.wake)
+            lane: Worker(
+                store.root, warm, RUN_NICENESS if lane == MAIN else CHORE_NICENESS, self.wake
+            )
             for lane, warm in WARM_MODULES.items()
         }
         self._waiting: dict[str, deque[Job]] = {lane: deque() for lane in WARM_MODULES}
@@ -147,7 +153,7 @@ class Supervisor:
 
     def _dispatch_background(self) -> None:
         """A job starts when the more urgent workers are free, but never holds those up."""
-        turn = True
+        turn = not self._claim or time.monotonic() - self._claim.began > HEAD_START_SECONDS
         for lane, worker in self._workers.items():
             if lane == MAIN:
                 continue
