@@ -1,3 +1,4 @@
+import httpx2
 import huggingface_hub
 import pytest
 
@@ -44,4 +45,22 @@ def test_a_local_folder_counts_once_it_is_whole(monkeypatch, tmp_path):
     (folder / "config.json").touch()
     assert not hub.is_on_disk(MODEL)
     (folder / "model.safetensors").touch()
+    assert hub.model_folder(MODEL) == folder
+
+
+def test_a_download_that_is_cut_short_leaves_no_model_and_can_be_repeated(monkeypatch, tmp_path):
+    (folder := tmp_path / "tiny-model").mkdir()
+    monkeypatch.setenv("REGROUP_MODELS", str(tmp_path))
+    failures = [httpx2.ReadError("connection lost")]
+
+    def download(name, file, tqdm_class):
+        if file == "model.safetensors" and failures:
+            raise failures.pop()
+        (folder / file).touch()
+        return folder / file
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    with pytest.raises(InputError, match="could not be downloaded"):
+        hub.model_folder(MODEL)
+    assert not hub.is_on_disk(MODEL)
     assert hub.model_folder(MODEL) == folder
