@@ -93,8 +93,10 @@ def app_clicks(bench: Bench) -> Iterator[Row]:
         _button(page, "Worth a look").click()
         waits["list the outliers"] = _click(page.get_by_role("menuitem", name="Outliers"), TILES)
         waits["first visit to Compare"] = _visit(page, "Compare", ".js-plotly-plot")
+        waits["back to Explore"] = _visit(page, "Explore", ".rg-map")
+        waits["second visit to Compare"] = _visit(page, "Compare", ".js-plotly-plot")
         for what, seconds in waits.items():
-            yield Row(f"App, {count:,} texts: {what}", seconds)
+            yield Row(f"App, {count:,} texts: {what}", seconds, 0.5)
 
 
 @contextmanager
