@@ -126,7 +126,7 @@ def live(run_id: str, state: str, names: list[str]) -> None:
     remarks(run)
     if curves := workspace.runs.losses(run_id):
         title, terms = list(curves.items())[-1]
-        show_figure(loss_curves(terms, f"{title}: the loss falls as it learns"), "loss")
+        show_figure(loss_curves(terms, f"{title}: the loss falls as it learns", "Round"), "loss")
 
 
 def ending(run: Run, names: list[str]) -> None:

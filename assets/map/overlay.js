@@ -46,7 +46,7 @@ export function createNames(layer, scene, onChoose) {
     return { node, group };
   });
   if (scene.layout === "mosaic" && scene.labels.includes(-1)) {
-    names.push({ node: element("p", "", layer, "Set aside"), group: groups.length });
+    names.push({ node: element("p", "", layer, scene.clustering.rest), group: groups.length });
   }
   layer.dataset.layout = scene.layout;
   layer.classList.toggle("rg-many", order.length > 12);
@@ -114,7 +114,7 @@ export function showTip(tip, { scene, atlas, caption, point, x, y, stage }) {
   }
   const heading = element("b", "", tip);
   if (label >= 0) swatch(heading, clustering.colours[label]);
-  heading.append(clustering.groups[label] ?? "Set aside");
+  heading.append(clustering.groups[label] ?? clustering.rest);
   element("p", "", tip, caption);
   if (colouring) {
     const value = shade < 0 ? "missing" : (colouring.ramp ? "about " : "") + colouring.names[shade];

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustering_core.analysis.group_count import silhouette
+from clustering_core.analysis.group_count import count_curves, silhouette
 from clustering_core.analysis.kmeans import kmeans, largest_first
 from clustering_core.arrays import Floats, Ints, sample_rows
 from clustering_core.interests.question import Question
@@ -14,7 +14,7 @@ TRIES = 14
 def partition(values: Floats, question: Question) -> Ints:
     """(items,) labels of `question.k` groups, or of as many as the space shows."""
     question.features.progress.stage("Finding the groups")
-    k = question.k or best_count(values, max(len(values) // 8, 3), question.seed)
+    k = question.k or count_curves(values, question.seed).recommended
     tries = []
     for step in range(1, (TRIES if values.size < 200_000 else 2) + 1):
         tries.append(kmeans(values, k, question.seed * TRIES % 2**30 + step, restarts=2))
@@ -24,18 +24,15 @@ def partition(values: Floats, question: Question) -> Ints:
 
 
 def best_cut(values: Floats, most: int, seed: int) -> Ints:
-    """The labels of the clearest cut into at most `most` groups."""
-    return kmeans(values, best_count(values, most, seed), seed).labels
-
-
-def best_count(values: Floats, most: int, seed: int) -> int:
-    """The number of groups with the best silhouette; among nearly as good ones, the smallest."""
+    """Labels of at most `most` compact groups, for a lens to set aside. Among cuts of nearly the
+    best silhouette it takes the coarsest."""
     sample = values[sample_rows(len(values), 2000)]
     counts = [k for k in (*range(2, 13), *range(14, MOST_ESTIMATED + 1, 2)) if k <= most]
     clarity = np.array(
         [silhouette(sample, kmeans(sample, k, seed, restarts=3).labels) for k in counts]
     )
-    return counts[int(np.argmax(clarity >= clarity.max() - 0.01))]
+    k = counts[int(np.argmax(clarity >= clarity.max() - 0.01))]
+    return kmeans(values, k, seed).labels
 
 
 def numbered_groups(labels: Ints) -> tuple[Ints, tuple[str, ...]]:

@@ -120,6 +120,7 @@ def _layer(clustering: Clustering, maps: Mapping[str, Floats], rows: Ints) -> di
         "name": clustering.name,
         "title": clustering.title,
         "groups": list(clustering.groups),
+        "rest": "Not read yet" if clustering.provisional else "Set aside",
         "colours": colours_for(clustering.groups),
         "sizes": clustering.sizes.tolist(),
         "labels": _packed(clustering.labels[rows], "<i4"),
