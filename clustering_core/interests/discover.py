@@ -20,7 +20,7 @@ from clustering_core.interests.other import (
     novelty,
     rival_cuts,
 )
-from clustering_core.interests.partition import partition
+from clustering_core.interests.partition import best_cut
 from clustering_core.interests.question import Question, Space
 from clustering_core.interests.titles import describe_grouping
 
@@ -64,7 +64,9 @@ def _proposals(question: Question, known: list[Ints]) -> Iterator[tuple[str, Cut
     """Goes on while `known` grows."""
     for interest in discovery_interests(question.features.items):
         space = built_in(interest.kind, question)
-        labels = partition(space.values, question) if space.labels is None else space.labels
+        labels = space.labels
+        if labels is None:  # A fine cut, since `factors` can split it but cannot refine it.
+            labels = best_cut(space.values, max(len(space.values) // 8, 3), question.seed)
         yield catalogue.title(interest), Cut(unit_spread(space.values), labels, space.basis)
     before = -1
     while before < (before := len(known)):

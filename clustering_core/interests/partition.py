@@ -24,7 +24,7 @@ def partition(values: Floats, question: Question) -> Ints:
 
 
 def best_cut(values: Floats, most: int, seed: int) -> Ints:
-    """Labels of at most `most` compact groups, for a lens to set aside. Among cuts of nearly the
+    """Labels of at most `most` compact groups, for lenses to work with. Among cuts of nearly the
     best silhouette it takes the coarsest."""
     sample = values[sample_rows(len(values), 2000)]
     counts = [k for k in (*range(2, 13), *range(14, MOST_ESTIMATED + 1, 2)) if k <= most]

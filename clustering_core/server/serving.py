@@ -3,12 +3,13 @@
 import os
 import runpy
 import secrets
+import signal
 import socket
 import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -78,5 +79,5 @@ def serve(host: str, port: int | None, browser: bool) -> None:
     os.environ[OPEN_BROWSER] = str(int(browser))
     flags = [f"--server.address={host}"] + ([] if port is None else [f"--server.port={port}"])
     sys.argv[1:] = ["run", str(APP_ROOT / "app.py"), *flags]
-    with suppress(KeyboardInterrupt):
-        runpy.run_module("streamlit", run_name="__main__")
+    signal.signal(signal.SIGINT, lambda *_: sys.exit(0))  # Ctrl+C is the ordinary way to stop.
+    runpy.run_module("streamlit", run_name="__main__")
