@@ -9,18 +9,17 @@ from clustering_core.api.result import Result
 from clustering_core.cli.terminal import say, show_table
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
-from clustering_core.data.wording import counted
+from clustering_core.data.wording import NOUNS, counted
 
 MOST_GROUPS = 20
 MOST_REASONS = 5
 _SCORES = ("acc", "nmi", "ari", "jaccard")
 _SCORE_HEADINGS = ("ACC", "NMI", "ARI", "Pair Jaccard")
-_NOUNS = {"images": "picture", "texts": "text", "table": "row", "vectors": "vector"}
 
 
 def show_collection(collection: Collection) -> None:
     """What was read, what was decided about it, and what was left out."""
-    say(f"Read {counted(len(collection), _NOUNS[collection.kind])} from {collection.name}.")
+    say(f"Read {counted(len(collection), NOUNS[collection.kind])} from {collection.name}.")
     for remark in collection.remarks:
         say(remark)
     for reason, count in Counter(collection.notes.values()).most_common(MOST_REASONS):

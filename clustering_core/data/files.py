@@ -14,6 +14,7 @@ from typing import IO
 
 from clustering_core.data import limits
 from clustering_core.data.decoding import decode_names
+from clustering_core.data.wording import numbered_repeats
 from clustering_core.errors import InputError
 
 _COMPANIONS = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "@eadir"}
@@ -82,21 +83,6 @@ def open_archive(where: Path | IO[bytes], name: str) -> zipfile.ZipFile:
         raise InputError(f"{name} is damaged, cut short or not what its name says.") from None
 
 
-def distinct(names: Iterable[str]) -> list[str]:
-    """The names, with " (2)", " (3)" and so on after those that came before."""
-    every = list(names)
-    taken, repeats, result = set(every), dict[str, int](), []
-    for name in every:
-        new = name
-        while name in repeats and new in taken:
-            repeats[name] += 1
-            new = f"{name} ({repeats[name]})"
-        repeats.setdefault(name, 1)
-        taken.add(new)
-        result.append(new)
-    return result
-
-
 def _walk(folder: Path) -> Iterator[File]:
     count = 0
     for parent, folders, names in os.walk(folder):
@@ -113,7 +99,7 @@ def _walk(folder: Path) -> Iterator[File]:
 
 def _in_order(files: Iterable[File]) -> list[File]:
     ordered = sorted(files, key=lambda file: file.name)
-    names = distinct(file.name for file in ordered)
+    names = numbered_repeats(file.name for file in ordered)
     return [f if f.name == n else replace(f, name=n) for f, n in zip(ordered, names, strict=True)]
 
 

@@ -10,8 +10,7 @@ import pandas as pd
 
 from clustering_core.data import limits
 from clustering_core.data.collection import numbered
-from clustering_core.data.files import distinct
-from clustering_core.data.wording import counted
+from clustering_core.data.wording import counted, numbered_repeats
 from clustering_core.errors import InputError
 
 _HEAD = 50
@@ -35,7 +34,9 @@ class Sheet:
 
 def column_names(cells: Iterable[str]) -> list[str]:
     """Names without padding, none of them empty or repeated."""
-    return distinct(" ".join(cell.split()) or f"column {i}" for i, cell in enumerate(cells, 1))
+    return numbered_repeats(
+        " ".join(cell.split()) or f"column {i}" for i, cell in enumerate(cells, 1)
+    )
 
 
 def to_sheet(records: Iterator[list[str]], name: str, header_row: int | None) -> Sheet:

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from clustering_core.data import picture_checks
-from clustering_core.data.files import distinct
 from clustering_core.data.load import load
+from clustering_core.data.wording import numbered_repeats
 from clustering_core.errors import InputError
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
@@ -182,6 +182,6 @@ def test_a_large_picture_is_checked_once_until_forgotten(zipped, monkeypatch, ho
 
 @given(st.lists(st.sampled_from(["a", "b", "a (2)", "a (3)", "a (2) (2)"])))
 def test_distinct_names_keep_each_first_one(names):
-    result = distinct(names)
+    result = numbered_repeats(names)
     assert len(set(result)) == len(names)
     assert all(result[names.index(name)] == name for name in names)
