@@ -44,11 +44,16 @@ class Method:
     function: str
     """"module:name" of its `Task -> Fit` function, within this package."""
     kinds: tuple[str, ...] = ALL_KINDS
-    depths: tuple[Depth, ...] = BOTH_DEPTHS
+    depths: tuple[Depth, ...] = ("quick",)
     settings: type[Settings] = Settings
     basis: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By kind of data, the feature blocks to use instead of the default, without an interest."""
     full_models: Mapping[str, tuple[Model, ...]] = field(default_factory=dict)
+
+    @property
+    def trains(self) -> bool:
+        """Whether it trains a network, and so can be ended early."""
+        return "full" in self.depths
 
     def options(self, depth: Depth = "quick") -> tuple[Setting, ...]:
         """Every setting, with its default at that depth."""
@@ -71,7 +76,7 @@ class Method:
 
     def starting_basis(self, items: Items, default: tuple[str, ...]) -> tuple[str, ...]:
         """The feature blocks for a clustering without an interest."""
-        if self.settings is not Settings and isinstance(items, Images) and are_glyphs(items):
+        if self.trains and isinstance(items, Images) and are_glyphs(items):
             return ("edges",)
         return self.basis.get(items.kind, default)
 
@@ -97,18 +102,17 @@ METHODS: dict[str, Method] = {
         title="Automatic",
         description="Chooses features and algorithm by itself; the best first choice.",
         function="auto:fit_auto",
-        depths=("quick",),
     ),
     "kmeans": Method(
         title="k-means",
         description="Plain k-means on the features: the baseline to compare with.",
         function="baseline:fit_kmeans",
-        depths=("quick",),
     ),
     "cmclusts": Method(
         title="CMClusts",
         description="One clustering per interest, learnt from views that keep it and break it.",
         function="cmclusts:fit_cmclusts",
+        depths=BOTH_DEPTHS,
         settings=settings.CMClustsSettings,
         full_models={"images": (RESNET,)},
     ),
@@ -116,6 +120,7 @@ METHODS: dict[str, Method] = {
         title="TCSS",
         description="Contrasts three views of each item; made for photographs in even groups.",
         function="tcss:fit_tcss",
+        depths=BOTH_DEPTHS,
         settings=settings.TCSSSettings,
         basis={"images": ("objects_large",)},
     ),
@@ -123,6 +128,7 @@ METHODS: dict[str, Method] = {
         title="MIKAN",
         description="Learns from its own pseudo-labels; made for short texts in uneven groups.",
         function="mikan:fit_mikan",
+        depths=BOTH_DEPTHS,
         settings=settings.MIKANSettings,
         basis={"texts": ("meaning", "terms")},
         full_models={"texts": (FILL_ENGLISH,)},
@@ -131,12 +137,14 @@ METHODS: dict[str, Method] = {
         title="ICBPC",
         description="Pulls items onto fixed centres; made for plain pictures in equal groups.",
         function="icbpc:fit_icbpc",
+        depths=BOTH_DEPTHS,
         settings=settings.ICBPCSettings,
     ),
     "dcfsce": Method(
         title="DCFSCE",
         description="Fuses many deep clusterings into a stable one; made for tables and vectors.",
         function="dcfsce:fit_dcfsce",
+        depths=BOTH_DEPTHS,
         settings=settings.DCFSCESettings,
     ),
 }
