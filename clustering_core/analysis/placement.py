@@ -76,7 +76,7 @@ class Placer:
         points = self._coordinates(features)
         labels = _vote(self._points, self._labels, points)
         witnesses = Witnesses(self._points, self._labels)
-        return labels, witnesses.confidence(points, labels, np.zeros(len(points), bool))
+        return labels, witnesses.confidence(points, labels)
 
     def is_foreign(self, features: Floats) -> NDArray[np.bool_]:
         """Whether each row is further from every old item than old items are from each other."""

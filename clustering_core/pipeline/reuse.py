@@ -36,14 +36,15 @@ def learn(
     progress: Progress = SILENT,
 ) -> Clustering:
     """Regroup the other items after the examples, {row: position in `groups`}, which stay put."""
-    from clustering_core.analysis.confidence import confidence
+    from clustering_core.analysis.confidence import revised_confidence
     from clustering_core.analysis.neighbours import search
     from clustering_core.interests.correction import corrected
     from clustering_core.interests.question import Question, Space
 
     rows = np.flatnonzero(clustering.labels != ASIDE)
+    items = collection.items if len(rows) == len(collection) else collection.items.take(rows)
     question = Question(
-        features=Features(collection.items.take(rows), progress),
+        features=Features(items, progress),
         basis=clustering.basis,
         pinned={
             at: clustering.groups[pinned[row]]
@@ -59,7 +60,7 @@ def learn(
     before = Space(values=values, basis=clustering.basis, labels=earlier, groups=clustering.groups)
     labels = clustering.labels.copy()
     labels[rows] = corrected(before, question).cut
-    sure = confidence(clustering.space, labels)
+    sure = revised_confidence(clustering, labels)
     sure[list(pinned)] = 1
     return replace(clustering, labels=labels, confidence=sure)
 

@@ -158,10 +158,10 @@ class Editor:
         self, now: Clustering, stored: Outcome, labels: Ints, pinned: Ints | None = None
     ) -> dict[str, Any]:
         """Store new labels with their confidence, which is full where the user chose the group."""
-        from clustering_core.analysis.confidence import confidence
+        from clustering_core.analysis.confidence import revised_confidence
 
         pinned = self._shelf.get(stored.pinned) if pinned is None else pinned
-        sureness = confidence(now.space, labels) if now.space.size else now.confidence.copy()
+        sureness = revised_confidence(now, labels) if now.space.size else now.confidence.copy()
         sureness[pinned] = 1
         arrays = {"labels": labels, "confidence": sureness, "pinned": pinned}
         return {field: self._shelf.put(array) for field, array in arrays.items()}

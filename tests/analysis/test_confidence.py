@@ -5,8 +5,14 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from sklearn.datasets import make_blobs
 
-from clustering_core.analysis.confidence import confidence
+from clustering_core.analysis.confidence import (
+    MOST_CANDIDATES,
+    Witnesses,
+    confidence,
+    revised_confidence,
+)
 from clustering_core.analysis.kmeans import nearest_centres
+from tests.groupings import grouping
 
 
 def test_the_least_confident_tenth_holds_four_times_its_share_of_mistakes():
@@ -40,3 +46,18 @@ def test_any_labelling_gets_values_from_zero_to_one(table):
     sure = confidence(table[:, 1:].astype(np.float32), labels)
     assert ((sure >= 0) & (sure <= 1)).all()
     assert not sure[labels < 0].any()
+
+
+def test_an_edit_of_many_items_judges_only_what_it_touches(monkeypatch):
+    x, labels = make_blobs([MOST_CANDIDATES, 400, 300], 4, random_state=0)
+    before = grouping(labels, space=x, confidence=confidence(x, labels))
+    edited = np.where(labels == 2, 1, labels)
+    edited[np.flatnonzero(labels == 0)[:2]] = -1, 1
+    afresh = confidence(x, edited)
+
+    judged, judge = [], Witnesses.confidence
+    monkeypatch.setattr(Witnesses, "confidence", lambda *a: judged.append(len(a[1])) or judge(*a))
+    revised = revised_confidence(before, edited)
+    assert sum(judged) == 701
+    np.testing.assert_allclose(revised[edited != 0], afresh[edited != 0], atol=1e-4)
+    np.testing.assert_array_equal(revised[edited == 0], before.confidence[edited == 0])
