@@ -6,7 +6,7 @@ import numpy as np
 
 from clustering_core.arrays import Floats, unit_rows
 from clustering_core.data.items import Images
-from clustering_core.encoding.pictures import View, picture_batch
+from clustering_core.encoding.pictures import Pixels, View, picture_batch
 from clustering_core.progress import Progress
 
 SIDE = 32
@@ -65,15 +65,24 @@ DESCRIPTORS: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-def describe_pictures(images: Images, block: str, view: View | None, progress: Progress) -> Floats:
-    """(pictures, width) values of one descriptor."""
-    progress.stage("Measuring the pictures", len(images))
-    parts = []
+def miniatures(images: Images, view: View | None, progress: Progress) -> Pixels:
+    """(pictures, SIDE, SIDE, 3), which every descriptor starts from."""
+    progress.stage("Shrinking the pictures", len(images))
+    small = np.empty((len(images), SIDE, SIDE, 3), np.uint8)
     for start in range(0, len(images), _STEP):
         rows = range(start, min(start + _STEP, len(images)))
-        rgb = picture_batch(images, rows, SIDE, view).astype(np.float32) / 255
-        parts.append(DESCRIPTORS[block](rgb))
+        small[rows] = picture_batch(images, rows, SIDE, view)
         progress.advance(len(rows))
+    return small
+
+
+def describe_pictures(small: Pixels, block: str, progress: Progress) -> Floats:
+    """(pictures, width) values of one descriptor of the `miniatures`."""
+    progress.stage("Measuring the pictures", len(small))
+    parts = []
+    for start in range(0, len(small), _STEP):
+        parts.append(DESCRIPTORS[block](small[start : start + _STEP].astype(np.float32) / 255))
+        progress.advance(len(parts[-1]))
     return np.concatenate(parts, dtype=np.float32)
 
 

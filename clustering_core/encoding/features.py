@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -10,7 +11,7 @@ from clustering_core.arrays import TINY, Floats, Ints, unit_rows
 from clustering_core.augmentations.registry import Recipe
 from clustering_core.data.items import Images, Items, Table, Texts
 from clustering_core.encoding import wording
-from clustering_core.encoding.descriptors import DESCRIPTORS, describe_pictures
+from clustering_core.encoding.descriptors import DESCRIPTORS, describe_pictures, miniatures
 from clustering_core.encoding.pictures import View, encode_pictures
 from clustering_core.encoding.sentences import encode_feeling, encode_texts, sentence_network
 from clustering_core.encoding.tabular import encode_table
@@ -25,6 +26,9 @@ DEFAULT_BLOCKS = {
 T = TypeVar("T")
 
 MOST_DERIVED = 12
+MOST_COPIED_VECTORS = 100_000
+"""More are used where they lie, which may be a file that is only mapped into memory."""
+ORDINARY = 1000
 OPENING_CHARACTERS = 300
 _WORDING: dict[str, Callable[[Sequence[str]], Floats]] = {
     "terms": wording.terms,
@@ -78,7 +82,11 @@ class Features:
         return self._blocks[name]
 
     def get(self, names: Sequence[str]) -> Floats:
-        """The blocks side by side, each centred and scaled to a mean squared length of one."""
+        """The blocks side by side, each centred and scaled to a mean squared length of one.
+
+        Very many vectors of an ordinary size come as they are: no other block is weighed against
+        them, and only their distances count.
+        """
         return self._joined(names, [self.block(name) for name in names])
 
     def view(self, names: Sequence[str], recipe: Recipe, rows: Ints, draw: int = 0) -> Floats:
@@ -129,19 +137,29 @@ class Features:
         return encode_texts(texts, sentence_network(self.items), self.progress, originals)
 
     def _of_pictures(self, images: Images, name: str, view: View | None) -> Floats:
-        if name in DESCRIPTORS:
-            return describe_pictures(images, name, view, self.progress)
-        return unit_rows(encode_pictures(images, name, view, self.progress))
+        if name not in DESCRIPTORS:
+            return unit_rows(encode_pictures(images, name, view, self.progress))
+        shrink = partial(miniatures, images, view, self.progress)
+        small = shrink() if view else self.derived("miniatures", shrink)
+        return describe_pictures(small, name, self.progress)
 
     def _joined(self, names: Sequence[str], blocks: list[Floats]) -> Floats:
         scaled = []
         for name, values in zip(names, blocks, strict=True):
-            own = self.block(name)
-            mean = own.mean(axis=0, dtype=np.float64).astype(np.float32)
-            centred = values - mean
-            whole = centred if values is own else own - mean
-            # Squares of measurements above 1e19 would overflow in single precision.
-            spread = np.sqrt(np.einsum("ij,ij->i", whole, whole, dtype=np.float64).mean())
+            mean, spread = _moments(self.block(name))
+            is_ordinary = 1 / ORDINARY < spread < ORDINARY and np.linalg.norm(mean) < 10 * spread
+            if name == "vectors" and len(self.items) > MOST_COPIED_VECTORS and is_ordinary:
+                return values
+            centred = values - mean.astype(np.float32)
             centred /= max(spread, TINY)
             scaled.append(centred)
         return scaled[0] if len(scaled) == 1 else np.hstack(scaled)
+
+
+def _moments(x: Floats) -> tuple[Floats, float]:
+    """The mean row and the root-mean-square distance from it, without a copy of the rows."""
+    mean = x.mean(axis=0, dtype=np.float64)
+    parts = np.array_split(x, x.size // 2**18 + 1)
+    # Squares of measurements above 1e19 would overflow in single precision.
+    squares = sum(np.vdot(part, part) for part in (part - mean for part in parts))
+    return mean, float(np.sqrt(squares / len(x)))

@@ -8,9 +8,7 @@ import numpy as np
 from clustering_core.arrays import Ints
 from clustering_core.clustering import ASIDE, Clustering
 from clustering_core.data.items import Items, Vectors
-
-MOST_SORTED_VECTORS = 100_000
-"""Sorting more would copy a file that is only mapped into memory."""
+from clustering_core.encoding.features import MOST_COPIED_VECTORS
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +23,7 @@ class Ordered:
     @classmethod
     def of(cls, items: Items) -> Self:
         """All the items, sorted by content hash."""
-        if isinstance(items, Vectors) and len(items) > MOST_SORTED_VECTORS:
+        if isinstance(items, Vectors) and len(items) > MOST_COPIED_VECTORS:
             return cls(items, np.arange(len(items)), np.arange(len(items)), len(items))
         keys = np.array(items.keys)
         rows = keys.argsort(kind="stable")

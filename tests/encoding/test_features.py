@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sentence_transformers import SentenceTransformer
 
-from clustering_core.data.items import Texts
+from clustering_core.data.items import Images, Texts, Vectors
 from clustering_core.data.load import load
 from clustering_core.encoding import hub
-from clustering_core.encoding.features import Features
+from clustering_core.encoding.features import MOST_COPIED_VECTORS, Features
 from clustering_core.encoding.languages import needs_multilingual
 from clustering_core.encoding.models import MINILM
 from clustering_core.encoding.tabular import encode_table
@@ -82,3 +82,22 @@ def test_every_column_weighs_the_same_and_a_gap_is_neutral():
 @given(st.lists(st.floats(-1e30, 1e30) | st.just(np.nan), min_size=1, max_size=8))
 def test_any_numbers_encode_to_finite_values(values):
     assert np.isfinite(encode_table(pd.DataFrame({"x": values}))[0]).all()
+
+
+def test_all_descriptors_share_one_decoding(monkeypatch):
+    opened, open_picture = [], Images.open
+    monkeypatch.setattr(Images, "open", lambda *a: opened.append(a[1]) or open_picture(*a))
+    features = Features(Images.from_pixels(np.zeros((3, 8, 8, 3), np.uint8)))
+    features.get(["colors", "edges"])
+    features.get(["light"])
+    assert sorted(opened) == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1, 0), (1e25, 0), (1e-6, 0), (1, 1e4)])
+def test_very_many_vectors_are_copied_only_to_mend_their_scale(scale, shift):
+    values = np.random.default_rng(0).random((MOST_COPIED_VECTORS + 1, 2), "f4") * scale + shift
+    x = Features(Vectors(values)).get(["vectors"])
+    if (scale, shift) == (1, 0):
+        assert x is values
+    else:
+        assert np.square(x).sum(axis=1).mean() == pytest.approx(1, abs=0.01)
