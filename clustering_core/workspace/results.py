@@ -7,7 +7,9 @@ import sqlite3
 from collections.abc import Callable
 from typing import NamedTuple
 
-from clustering_core.arrays import Floats
+import numpy as np
+
+from clustering_core.arrays import Floats, Ints
 from clustering_core.clustering import Clustering
 from clustering_core.errors import InputError
 from clustering_core.workspace.database import Database
@@ -65,6 +67,11 @@ class Results:
         space, shelf = self.outcome(run_id, name).space, self.shelf(run_id)
         found = {projection: shelf.map(space, projection) for projection in PROJECTIONS}
         return {projection: points for projection, points in found.items() if points is not None}
+
+    def outliers(self, run_id: str, name: str, count: int) -> Ints:
+        """The items farthest from their nearest neighbours, the farthest first."""
+        survey = self.shelf(run_id).survey(self.outcome(run_id, name).space)
+        return np.argsort(-survey.loneliness, kind="stable")[:count]
 
     def corrections(self, run_id: str, name: str) -> int:
         """The number of items that the user has moved, from which the rest can learn."""

@@ -3,10 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 from numpy.lib.format import header_data_from_array_1_0, write_array_header_1_0
@@ -14,7 +14,11 @@ from numpy.typing import NDArray
 
 from clustering_core.arrays import Floats
 from clustering_core.errors import InputError
+from clustering_core.progress import SILENT, Progress
 from clustering_core.workspace.files import replacing
+
+if TYPE_CHECKING:
+    from clustering_core.analysis.survey import Survey
 
 GONE = "This run's results are no longer in the workspace."
 MAPPED_BYTES = 8_000_000
@@ -57,6 +61,17 @@ class Shelf:
             return self.get(f"{space}.{projection}")
         except InputError:
             return None
+
+    def survey(self, space: str, progress: Progress = SILENT) -> "Survey":
+        """The survey of the space with this key. The first to ask for it makes and stores it."""
+        from clustering_core.analysis.survey import Survey, surveyed
+
+        with suppress(InputError):
+            return Survey(*(self.get(f"{space}.{field}") for field in Survey._fields))
+        survey = surveyed(self.get(space), progress)
+        for field, array in survey._asdict().items():
+            self._write_array(f"{space}.{field}", array)
+        return survey
 
     def put_names(self, labels: str, names: tuple[str, ...]) -> None:
         """Store the automatic names of the groups in the labels with this key."""

@@ -21,8 +21,9 @@ def draw_map(store: Store, progress: Progress, run_id: str, name: str, projectio
     if shelf.map(space, projection) is None:
         from clustering_core.analysis.projections import project
 
-        seed = store.runs.get(run_id).request.seed
-        shelf.put_map(space, projection, project(shelf.get(space), projection, seed, progress))
+        seed, survey = store.runs.get(run_id).request.seed, shelf.survey(space, progress)
+        points = project(shelf.get(space), projection, seed, progress, survey)
+        shelf.put_map(space, projection, points)
 
 
 def training_maps(store: Store, progress: Progress, run_id: str, name: str) -> list[Any]:

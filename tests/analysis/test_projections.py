@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import load_digits
 from sklearn.manifold import trustworthiness
 
-from clustering_core.analysis import projections
+from clustering_core.analysis import projections, survey
 from clustering_core.analysis.neighbours import neighbours
 from clustering_core.analysis.projections import project
 from clustering_core.errors import InputError
@@ -43,8 +43,8 @@ def test_the_order_of_the_rows_does_not_matter():
 
 
 def test_items_beyond_the_sample_are_placed_inside_their_groups(monkeypatch):
-    monkeypatch.setattr(projections, "MOST_MAPPED", 200)
-    monkeypatch.setattr(projections, "CHUNK", 700)
+    monkeypatch.setattr(survey, "MOST_LANDMARKS", 200)
+    monkeypatch.setattr(survey, "CHUNK", 700)
     space, labels = clouds(2000)
     xy = project(space, "tsne")
     assert (labels[neighbours(xy, 5).indices] == labels[:, None]).all()
