@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from clustering_core.arrays import sample_rows
-from clustering_core.data.dates import read_dates
+from clustering_core.data.dates import numbers_as_dates, read_dates
 from clustering_core.data.numbers import plain_numbers, read_numbers
 from clustering_core.data.source import Source
 
@@ -50,6 +50,18 @@ def read_column(cells: pd.Series, source: Source, kind: str | None = None) -> Co
     `kind`, NumPy's letter f, M or O, dictates the type. Raises InputError for a spelling that
     can be read in two ways.
     """
+    column = _as_spelt(cells, source, kind)
+    if kind == "M" and column.values.isna().all():
+        counted = _as_spelt(cells, source, "f")
+    elif kind is None and column.values.dtype.kind == "f":
+        counted = column
+    else:
+        return column
+    dates = numbers_as_dates(counted.values)
+    return column if dates is None else Column(dates, counted.misfits)
+
+
+def _as_spelt(cells: pd.Series, source: Source, kind: str | None) -> Column:
     if kind in (None, "f") and (values := plain_numbers(cells, source.decimal)) is not None:
         return Column(values, ())
     if kind in ("f", "M") or (kind is None and _mostly_has_digits(cells)):

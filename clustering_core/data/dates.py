@@ -1,5 +1,8 @@
 """Dates in the usual spellings. The order of day and month is never guessed."""
 
+import re
+from typing import Literal
+
 import pandas as pd
 
 from clustering_core.data.source import Source
@@ -9,7 +12,35 @@ _TIME = r"([ T,]+(at )?\d{1,2}:\d\d.*)?"
 _YEAR_FIRST = rf"\d{{4}}([-/.]\d\d?[-/.]\d\d?|-\d\d){_TIME}"
 _YEAR_LAST = rf"\d\d?[-/.] ?\d\d?[-/.] ?(\d\d|\d{{4}}){_TIME}"
 _MONTH_NAME = r"(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b.*\d\d"
+_COMPACT = 1900_00_00, 2100_00_00
+_NAME_OF_DATES = re.compile(
+    r"(?i)(^|[\W_])(date|datetime|timestamp|created|updated|posted|published|fecha)($|[\W_])"
+    r"|datum$|日期"
+)
+# Excel's days and Unix's seconds and milliseconds, each from about 1955 or 1975 to 2100.
+_COUNTS: tuple[tuple[Literal["D", "s", "ms"], str, float, float], ...] = (
+    ("D", "1899-12-30", 2e4, 73e3),
+    ("s", "unix", 1.5e8, 4.1e9),
+    ("ms", "unix", 1.5e11, 4.1e12),
+)
 _PARTS = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d+)"
+
+
+def numbers_as_dates(numbers: pd.Series) -> pd.Series | None:
+    """The dates that a whole column of numbers stands for, or None where they are just numbers.
+
+    20240201 shows what it is. Counts of days or seconds do not, so their column's name must.
+    """
+    low, high = numbers.min(), numbers.max()
+    if _COMPACT[0] <= low and high < _COMPACT[1] and not (numbers % 1 > 0).any():
+        values = _parse(numbers.astype("Int64").astype("str"), "%Y%m%d")
+        return values if values.count() == numbers.count() else None
+    if _NAME_OF_DATES.search(re.sub("(?<=[a-z])(?=[A-Z])", " ", str(numbers.name))):
+        for unit, origin, least, beyond in _COUNTS:
+            if least <= low and high < beyond:
+                values = pd.to_datetime(numbers, unit=unit, origin=origin)
+                return values.dt.round("s").dt.as_unit("us")
+    return None
 
 
 def read_dates(cells: pd.Series, source: Source) -> pd.Series:

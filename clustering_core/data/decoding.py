@@ -2,51 +2,53 @@
 
 import io
 from itertools import islice
+from typing import NamedTuple
 
 import chardet
 
 from clustering_core.errors import InputError
 
-# What Excel, Notepad and ZIP tools write. Rarer encodings would only add wrong guesses.
-_ASIAN = ["gb18030", "big5", "cp932", "cp949"]
-_OF_TEXTS = ["utf-16", "utf-32", "mac-roman", "cp874", *(f"cp125{i}" for i in range(7)), *_ASIAN]
-_OF_NAMES = ["cp850", "cp852", "cp866", "cp1252", *_ASIAN]
+_EVERYWHERE = ("utf-8", "gb18030", "big5", "cp932", "cp949")
+OF_TEXTS = (
+    *_EVERYWHERE,
+    *("utf-8-sig", "utf-16", "utf-32", "mac-roman", "cp874"),
+    *(f"cp125{i}" for i in range(7)),
+)
+"""What Excel and Notepad write. Rarer encodings would only add wrong guesses."""
+OF_NAMES = (*_EVERYWHERE, "cp850", "cp852", "cp866", "cp1252")
+"""What ZIP tools write."""
 _TELLING_LINES = 2_000
 
 
-def decode_text(data: bytes, encoding: str | None, subject: str) -> tuple[str, str | None]:
-    """The text without its byte-order mark, and the encoding's name where it was a guess."""
-    try:
-        return data.decode(encoding or "utf-8").removeprefix("\ufeff"), None
-    except LookupError:
-        raise InputError(f'There is no encoding called "{encoding}".') from None
-    except UnicodeError:
-        if encoding:
-            raise InputError(f"{subject} is not in the encoding {encoding}.") from None
-    guess = _guess(data, _OF_TEXTS)
-    if guess is None:
+class Decoded(NamedTuple):
+    """A text without its byte-order mark, and its encoding where that was a guess."""
+
+    text: str
+    guess: str | None
+
+
+def encoding_of(data: bytes, among: tuple[str, ...]) -> str | None:
+    """chardet's answer. Lines of plain ASCII would drown the few that tell."""
+    telling = islice((line for line in io.BytesIO(data) if not line.isascii()), _TELLING_LINES)
+    return chardet.detect(b"".join(telling), include_encodings=among)["encoding"]
+
+
+def decode_text(data: bytes, encoding: str | None, subject: str) -> Decoded:
+    """`encoding` is the user's, if any. `subject` begins the sentence of a refusal."""
+    used = encoding or encoding_of(data, OF_TEXTS)
+    if used is None:
         raise InputError(f"{subject} is not text in a known encoding; set the encoding option.")
-    return data.decode(guess, "replace"), None if guess.lower().startswith("utf") else guess
+    try:
+        text = data.decode(used).removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f'There is no encoding called "{used}".') from None
+    except UnicodeError:
+        raise InputError(
+            f"{subject} is not in the encoding {used}; name its own in the encoding option."
+        ) from None
+    return Decoded(text, None if encoding or used.lower().startswith("utf") else used)
 
 
 def guess_remark(subject: str, encoding: str) -> str:
     """The sentence that owns up to a guessed encoding."""
     return f"Read {subject} as {encoding}; set the encoding option if letters look wrong."
-
-
-def decode_names(names: list[bytes]) -> list[str]:
-    """The names of an archive's members, which share one encoding."""
-    try:
-        return [name.decode() for name in names]
-    except UnicodeError:
-        guess = _guess(b"\n".join(names), _OF_NAMES) or "cp437"
-        return [name.decode(guess, "replace") for name in names]
-
-
-def _guess(data: bytes, encodings: list[str]) -> str | None:
-    """Plain ASCII lines say nothing about the encoding, and would drown the lines that do."""
-    telling = islice((line for line in io.BytesIO(data) if not line.isascii()), _TELLING_LINES)
-    found = chardet.detect(
-        b"".join(telling), include_encodings=encodings, empty_input_encoding=None
-    )
-    return found["encoding"]

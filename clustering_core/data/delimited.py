@@ -44,7 +44,7 @@ def split_records(text: str, delimiter: str) -> Iterator[list[str]]:
 def find_delimiter(text: str) -> str | None:
     """The delimiter that splits the first records most evenly; None for a single column.
 
-    `csv.Sniffer` is no use here: on a column of prose it picks a letter or the space.
+    `csv.Sniffer` is misled by delimiters and line breaks inside quoted cells.
     """
     scores = {mark: _evenness(text[:_SAMPLE_CHARACTERS], mark) for mark in _DELIMITERS}
     best = max(scores, key=lambda mark: scores[mark])

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from clustering_core.data import limits
-from clustering_core.data.decoding import decode_names
+from clustering_core.data.decoding import OF_NAMES, encoding_of
 from clustering_core.data.wording import numbered_repeats
 from clustering_core.errors import InputError
 
@@ -114,14 +114,16 @@ def _printable(name: str) -> str:
 
 def _member_names(members: list[zipfile.ZipInfo]) -> list[str]:
     """zipfile takes unmarked names as code page 437, but macOS and Windows write their own."""
-    names = [member.filename for member in members]
-    unmarked = [
-        i for i, m in enumerate(members) if not m.flag_bits & _UTF8_NAME and not names[i].isascii()
+    unmarked = {
+        member: member.orig_filename.encode("cp437")
+        for member in members
+        if not member.flag_bits & _UTF8_NAME and not member.filename.isascii()
+    }
+    encoding = encoding_of(b"\n".join(unmarked.values()), OF_NAMES) or "cp437"
+    return [
+        unmarked[member].decode(encoding, "replace") if member in unmarked else member.filename
+        for member in members
     ]
-    decoded = decode_names([members[i].orig_filename.encode("cp437") for i in unmarked])
-    for i, name in zip(unmarked, decoded, strict=True):
-        names[i] = name
-    return names
 
 
 def _read_member(

@@ -9,8 +9,8 @@ from clustering_core.data.source import Source
 from clustering_core.errors import InputError
 
 
-def read(cells, **options):
-    return read_column(pd.Series(cells, dtype="str", name="x"), Source(**options))
+def read(cells, name="x", kind=None, **options):
+    return read_column(pd.Series(cells, dtype="str", name=name), Source(**options), kind)
 
 
 @pytest.mark.parametrize(
@@ -86,6 +86,34 @@ def test_an_unclear_decimal_mark_is_asked_for(cell):
 )
 def test_spellings_of_dates(cells):
     assert list(read(cells).values) == [pd.Timestamp(2024, 2, 1), pd.Timestamp(2024, 3, 25)]
+
+
+@pytest.mark.parametrize("kind", [None, "M"])
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("x", ["20240201", "", "20240325"]),
+        ("Order date", ["45323", "NA", "45376.0"]),
+        ("created_utc", ["1706745600", "", "1711324800"]),
+        ("updatedAt", ["1706745600000", "", "1711324800000"]),
+    ],
+)
+def test_dates_that_are_written_as_numbers(name, cells, kind):
+    expected = [pd.Timestamp(2024, 2, 1), pd.NaT, pd.Timestamp(2024, 3, 25)]
+    assert list(read(cells, name, kind).values) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("salary", ["45323", "45376"]),
+        ("candidate", ["45323", "45376"]),
+        ("population", ["20240201", "20241399"]),
+        ("date", ["2023", "2024"]),
+    ],
+)
+def test_other_numbers_stay_numbers(name, cells):
+    assert list(read(cells, name).values) == list(map(float, cells))
 
 
 def test_an_unclear_order_of_day_and_month_is_asked_for():

@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,6 +10,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from clustering_core.data.decoding import decode_text
 from clustering_core.data.files import File
 from clustering_core.data.load import load
 from clustering_core.data.source import Source
@@ -83,7 +85,7 @@ def test_any_cells_survive_a_round_trip(rows, delimiter, encoding, quoting):
 @settings(max_examples=150)
 @given(
     st.binary(max_size=60) | st.text('a1,;"\n {}:', max_size=40).map(str.encode),
-    st.sampled_from([".csv", ".jsonl", ".xlsx", ".parquet", ".txt", ".npy", ".zip"]),
+    st.sampled_from([".csv", ".jsonl", ".xlsx", ".xls", ".parquet", ".txt", ".npy", ".zip"]),
 )
 def test_any_bytes_load_or_get_one_sentence(tmp_path_factory, data, suffix):
     path = tmp_path_factory.getbasetemp() / f"any{suffix}"
@@ -110,6 +112,11 @@ def test_one_line_in_a_windows_encoding_among_many_plain_ones(write, text, encod
     loaded = load(write(("text\n" + "plain words\n" * 30_000 + text).encode(encoding)))
     assert loaded.items.texts[-1] == text
     assert "set the encoding option" in loaded.remarks[0]
+
+
+@given(st.text(st.characters(exclude_categories=["Cs", "Cc"], exclude_characters="\ufeff")))
+def test_any_utf8_is_read_as_that_and_is_no_guess(text):
+    assert decode_text(text.encode(), None, "It") == (text, None)
 
 
 def test_options_settle_what_cannot_be_known(write):
@@ -150,6 +157,11 @@ def test_workbook_cells_read_as_they_show(tmp_path):
     rows = [["Title"], [], ["code", "n", "day"], ["007", 3, datetime.date(2024, 2, 1)], ["x", 1.5]]
     table = read_table(workbook(tmp_path / "t.xlsx", data=rows))
     assert table.to_numpy().tolist() == [["007", "3", "2024-02-01"], ["x", "1.5", ""]]
+
+
+def test_a_workbook_of_excel_97():
+    table = read_table(Path(__file__).with_name("excel_97.xls"))
+    assert table.to_numpy().tolist() == [["007", "3", "2024-02-01"], ["Köln 猫", "1.5", ""]]
 
 
 def test_sheets(tmp_path):
