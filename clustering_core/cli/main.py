@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Context, Option
 
 from clustering_core.cli import options as o
-from clustering_core.errors import InputError
+from clustering_core.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 
 commands = typer.Typer(
     help="Group images, texts or a table the way that you mean.",
@@ -55,60 +55,34 @@ def app(
 
 
 @commands.command()
+@o.taking(o.asking, o.roles, o.reading)
 def cluster(
-    context: Context,
     data: o.Input,
-    by: o.By = None,
-    examples: o.Examples = None,
-    discover: o.Discover = 0,
     method: Annotated[str, Option(metavar="NAME", help="See `regroup methods`.")] = "auto",
-    k: o.Groups = None,
-    seed: o.Seed = 0,
     name: Annotated[str, Option(metavar="RUN", help="A name to find the run by.")] = "",
     out: o.OptionalOut = None,
-    depth: o.Depth = "quick",
-    settings: o.Set = None,
-    ray: o.Ray = None,
-    text_column: o.TextColumn = None,
-    label_columns: o.Label = None,
-    ignore: o.Ignore = None,
-    keep: o.Keep = None,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = None,
-    delimiter: o.Delimiter = None,
-    header_row: o.HeaderRow = None,
-    decimal: o.Decimal = None,
-    day_first: o.DayFirst = None,
+    picture_names: Annotated[
+        bool, Option("--picture-names", help="Name groups of pictures too, in some seconds more.")
+    ] = False,
+    **shared: Any,
 ) -> None:
     """Group a collection, and keep the run in the workspace."""
     from clustering_core.api.fitting import on_cluster, read_request
     from clustering_core.cli import work
 
-    request = read_request(method=method, **o.request_options(context))
-    out = work.table_output(out, data, examples)
-    with on_cluster(ray):
-        work.cluster(work.Input(data, o.reading_options(context)), request, name, out)
+    request = read_request(method=method, **o.request_options(shared))
+    out = work.table_output(out, data, shared["examples"])
+    with on_cluster(shared["ray"]):
+        work.cluster(work.Input(data, o.reading_options(shared)), request, name, out, picture_names)
 
 
 @commands.command()
-def apply(
-    context: Context,
-    run: o.RunName,
-    data: o.Input,
-    out: o.Out,
-    text_column: o.TextColumn = None,
-    label_columns: o.Label = None,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = None,
-    delimiter: o.Delimiter = None,
-    header_row: o.HeaderRow = None,
-    decimal: o.Decimal = None,
-    day_first: o.DayFirst = None,
-) -> None:
+@o.taking(o.reading)
+def apply(run: o.RunName, data: o.Input, out: o.Out, **shared: Any) -> None:
     """Put new items into a run's corrected groups, and flag those that fit none."""
     from clustering_core.cli import work
 
-    work.apply(run, work.Input(data, o.reading_options(context)), out)
+    work.apply(run, work.Input(data, o.reading_options(shared)), out)
 
 
 @commands.command()
@@ -148,37 +122,22 @@ def resume(run: o.RunName, out: o.OptionalOut = None) -> None:
 
 
 @commands.command()
+@o.taking(o.asking, o.roles, o.reading)
 def compare(
-    context: Context,
     data: o.Input,
     method: Annotated[list[str], Option(metavar="NAME", help="A method to run. Repeatable.")],
     seeds: Annotated[int, Option(metavar="N", help="Runs of each, from --seed upwards.")] = 3,
-    by: o.By = None,
-    examples: o.Examples = None,
-    discover: o.Discover = 0,
-    k: o.Groups = None,
-    seed: o.Seed = 0,
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the table.")] = None,
-    depth: o.Depth = "quick",
-    settings: o.Set = None,
-    ray: o.Ray = None,
-    text_column: o.TextColumn = None,
-    label_columns: o.Label = None,
-    ignore: o.Ignore = None,
-    keep: o.Keep = None,
-    sheet: o.Sheet = None,
-    encoding: o.Encoding = None,
-    delimiter: o.Delimiter = None,
-    header_row: o.HeaderRow = None,
-    decimal: o.Decimal = None,
-    day_first: o.DayFirst = None,
+    **shared: Any,
 ) -> None:
     """Run several methods and seeds, and show the mean, spread and time of each."""
     from clustering_core.cli import work
 
-    out = work.table_output(out, data, examples)
-    source = work.Input(data, o.reading_options(context))
-    work.compare(source, out, methods=method, seeds=seeds, ray=ray, **o.request_options(context))
+    out = work.table_output(out, data, shared["examples"])
+    source = work.Input(data, o.reading_options(shared))
+    work.compare(
+        source, out, methods=method, seeds=seeds, ray=shared["ray"], **o.request_options(shared)
+    )
 
 
 @commands.command()
@@ -222,10 +181,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sentence = error.format_message()
     except (InputError, OSError) as error:
         sentence = str(error)
-    except MemoryError as error:
-        from clustering_core.workspace.execution import explain
-
-        sentence = explain(error)
+    except (MemoryError, RuntimeError) as error:
+        if not is_out_of_memory(error):
+            raise
+        sentence = OUT_OF_MEMORY
     from clustering_core.cli.terminal import printable
 
     sys.stderr.write(printable(sentence) + "\n")

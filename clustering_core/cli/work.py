@@ -9,7 +9,7 @@ from clustering_core import api, pipeline
 from clustering_core.api.output import check_outside, checked_output
 from clustering_core.api.result import Result, stored_result
 from clustering_core.cli.summary import show_collection, show_comparison, show_result
-from clustering_core.cli.terminal import Display, displaying, say
+from clustering_core.cli.terminal import displaying, say
 from clustering_core.data.collection import Collection
 from clustering_core.data.wording import listing
 from clustering_core.errors import InputError
@@ -49,7 +49,9 @@ def table_output(out: Path | None, *inputs: str | Path | None) -> Path | None:
     return out
 
 
-def cluster(source: Input, request: Request, name: str, out: Path | None) -> None:
+def cluster(
+    source: Input, request: Request, name: str, out: Path | None, picture_names: bool
+) -> None:
     """Fit in this process, as a run that the app can watch and cancel."""
     store = Store()
     collection = source.load(out)
@@ -59,7 +61,7 @@ def cluster(source: Input, request: Request, name: str, out: Path | None) -> Non
     if seconds > NOTICEABLE_SECONDS:
         say(f"This should take about {seconds / 60:,.0f} minutes.")
     plan = Plan(collection=store.collections.keep(collection).id, request=request, name=name)
-    _deliver(_work_on(store, *store.runs.create_claimed(plan), collection), out)
+    _deliver(_work_on(store, *store.runs.create_claimed(plan), collection, picture_names), out)
 
 
 def resume(run: str, out: Path | None) -> None:
@@ -118,7 +120,13 @@ def _opened(run: str) -> Result:
     return result
 
 
-def _work_on(store: Store, run_id: str, lock: BaseFileLock, collection: Collection) -> Result:
+def _work_on(
+    store: Store,
+    run_id: str,
+    lock: BaseFileLock,
+    collection: Collection,
+    picture_names: bool = False,
+) -> Result:
     with displaying() as display:
         try:
             execute(store, run_id, collection, display)
@@ -126,12 +134,12 @@ def _work_on(store: Store, run_id: str, lock: BaseFileLock, collection: Collecti
             lock.release()
         if store.runs.get(run_id).state == "cancelled":
             raise InputError("The run was cancelled in the app.")
-        return _with_cheap_names(stored_result(store, run_id, collection), display)
-
-
-def _with_cheap_names(result: Result, display: Display) -> Result:
-    """Naming pictures needs another model, so it is left to the app and the report."""
-    return result if result.collection.kind == "images" else result.named(Tracker(display))
+        result = stored_result(store, run_id, collection)
+        if picture_names or collection.kind != "images":
+            return result.named(Tracker(display))
+    if not all(clustering.named for clustering in result.clusterings):
+        say("Groups of pictures are numbered: --picture-names, the app and the report name them.")
+    return result
 
 
 def _deliver(result: Result, out: Path | None) -> None:

@@ -241,3 +241,25 @@ def test_a_method_that_examples_do_not_use_is_mentioned(regroup):
 def test_a_misspelt_setting_shows_an_example(refusal):
     sentence = refusal("cluster people.csv --method icbpc --set proportions=1:x")
     assert "cannot be 1:x: it takes known sizes of the groups, such as 3:1:1" in sentence
+
+
+def test_torch_running_out_of_memory_is_one_sentence(refusal, monkeypatch):
+    import torch
+
+    def on_a_gpu(*arguments, **keywords):
+        raise torch.OutOfMemoryError("CUDA out of memory.")
+
+    for run in (on_a_gpu, lambda *arguments, **keywords: torch.empty(2**60, dtype=torch.uint8)):
+        monkeypatch.setattr(pipeline, "run", run)
+        assert "not enough memory" in refusal("cluster people.csv")
+
+
+def test_groups_of_pictures_are_named_on_request(regroup, monkeypatch):
+    from clustering_core.analysis import picture_words
+
+    monkeypatch.setattr(picture_words, "picture_words", lambda *_: [["dusk"], ["noon"]])
+    np.save("pixels.npy", np.repeat(np.uint8([0, 0, 0, 200]), 64).reshape(4, 8, 8))
+    assert "--picture-names" in regroup("cluster pixels.npy --by lighting:2 --out a.csv")
+    regroup("cluster pixels.npy --by lighting:2 --picture-names --out b.csv")
+    assert pd.read_csv("a.csv")["cluster_lighting"].tolist() == ["Group 1"] * 3 + ["Group 2"]
+    assert pd.read_csv("b.csv")["cluster_lighting"].tolist() == ["dusk"] * 3 + ["noon"]
