@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustering_core.arrays import Floats, Ints
+from clustering_core.data.wording import counted
 
 ASIDE = -1
 """The label of an item that the user set aside."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Clustering:
     """Row i of every array is item i of `Collection.items`."""
 
@@ -38,6 +39,13 @@ class Clustering:
     """What the method noted while fitting, as numeric arrays: loss terms, snapshots, members."""
     provisional: bool = False
     """Made from the items read so far, with the rest `ASIDE`; a later one will replace it."""
+
+    def __str__(self) -> str:
+        count = counted(int(np.count_nonzero(self.sizes)), "group")
+        return f"{self.title} in {count}" if self.name else count
+
+    def __repr__(self) -> str:
+        return f"<Clustering: {self}>"
 
     @property
     def sizes(self) -> Ints:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
+from tqdm import tqdm
 
 from clustering_core import pipeline
 from clustering_core.api.result import Result, as_collection
@@ -75,7 +76,8 @@ def compare(
     with on_cluster(ray) as nodes:
         if nodes:
             return comparison_table(collection, nodes.runs(_trial, collection, requests, progress))
-    return comparison_table(collection, (_trial(collection, each, progress) for each in requests))
+    shown = tqdm(requests, "Comparing", leave=False, unit="run", disable=progress is not SILENT)
+    return comparison_table(collection, (_trial(collection, each, progress) for each in shown))
 
 
 def on_cluster(address: str | None) -> AbstractContextManager["Cluster | None"]:

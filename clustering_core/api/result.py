@@ -44,8 +44,12 @@ class Result:
     """The maps made so far, by clustering and projection."""
 
     def __repr__(self) -> str:
-        parts = [f"{c.title} in {(c.sizes > 0).sum()} groups" for c in self.clusterings]
-        return f"<Result for {self.collection.name}: {'; '.join(parts)}>"
+        return f"<Result for {self.collection.name}: {'; '.join(map(str, self.clusterings))}>"
+
+    def _repr_html_(self) -> str:
+        from clustering_core.api.notebook import result_html
+
+        return result_html(self.clusterings, self.scores())
 
     def __len__(self) -> int:
         return len(self.clusterings)
@@ -55,13 +59,13 @@ class Result:
 
     def __getitem__(self, key: str | int) -> Result:
         """One clustering, by name or by position."""
-        if isinstance(key, int):
+        if not isinstance(key, str):
             return replace(self, clusterings=(self.clusterings[key],))
         names = [clustering.name for clustering in self.clusterings]
         for name in (key, *(n for n in names if ALIASES.get(n, n) == ALIASES.get(key, key))):
             if name in names:
                 return self[names.index(name)]
-        raise KeyError(f"There is no clustering {key!r}; the names are {names}.")
+        raise KeyError(f"There is no grouping {key!r}; the names are {names}.")
 
     @property
     def clustering(self) -> Clustering:
@@ -70,7 +74,7 @@ class Result:
             raise InputError("This run found no grouping.")
         if len(self) > 1:
             example = self.clusterings[0].name
-            raise InputError(f"Choose one of the clusterings first, as in result[{example!r}].")
+            raise InputError(f"Choose one of the groupings first, as in result[{example!r}].")
         return self.clusterings[0]
 
     @property
@@ -122,17 +126,25 @@ class Result:
         hover = items.texts if isinstance(items, Texts) else self.collection.ids
         return scatter_map(self.map(projection), self.clustering, hover)
 
+    def confusion(self, reference: str) -> Figure:
+        """The confusion matrix against a column, such as a reference label, as a Plotly figure."""
+        from clustering_core.analysis.cross_table import Labeling, cross_table
+        from clustering_core.presentation.figures import matrix
+
+        classes = Labeling.of_values(reference, self.collection.reference(reference))
+        return matrix(cross_table(classes, Labeling.of_clustering(self.clustering)))
+
     def named(self, progress: Progress = SILENT) -> Result:
         """With automatic names for the groups. Those of pictures need an image-text model."""
         from clustering_core.analysis.names import name_groups
 
+        items = self.collection.items
         if self.run_id is None:
-            items = self.collection.items
             named = (replace(c, groups=name_groups(items, c, progress)) for c in self.clusterings)
             return replace(self, clusterings=tuple(named))
         store = Store()
         for clustering in self.clusterings:
-            tasks.name_groups(store, progress, self.run_id, clustering.name)
+            tasks.name_groups(store, progress, self.run_id, clustering.name, items)
         stored = (store.results.get(self.run_id, c.name) for c in self.clusterings)
         return replace(self, clusterings=tuple(stored))
 

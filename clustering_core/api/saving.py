@@ -7,7 +7,7 @@ import numpy as np
 
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
-from clustering_core.data.items import Vectors
+from clustering_core.data.items import Images, Vectors
 from clustering_core.data.source import IN_MEMORY, NO_TEXT
 from clustering_core.errors import InputError
 from clustering_core.request import Request
@@ -20,6 +20,8 @@ def save(
     collection: Collection, request: Request, clusterings: Sequence[Clustering], name: str
 ) -> str:
     """Store the collection and a finished run over it; return the run's id."""
+    if any(not clustering.space.size for clustering in clusterings):
+        raise InputError("Items that were put into earlier groups cannot be saved; use to_file.")
     store = Store()
     if collection.source.location == IN_MEMORY:
         info = _add_as_file(store, collection)
@@ -40,12 +42,19 @@ def save(
 
 def _add_as_file(store: Store, collection: Collection) -> CollectionInfo:
     file, items = io.BytesIO(), collection.items
-    if isinstance(items, Vectors):
-        values = np.full((len(collection.rows), items.values.shape[1]), np.nan, np.float32)
-        values[collection.used] = items.values
-        np.save(file, values)
+    if isinstance(items, Images | Vectors):
+        np.save(file, _as_array(collection, items))
         return store.collections.add_uploads([(f"{collection.name}.npy", file)])
     collection.rows.to_parquet(file, index=False)
     options = collection.source.model_dump(exclude={"location"})
     options["text_column"] = collection.text_column or NO_TEXT
     return store.collections.add_uploads([(f"{collection.name}.parquet", file)], **options)
+
+
+def _as_array(collection: Collection, items: Images | Vectors) -> np.ndarray:
+    """The array that was loaded, with a gap for each row that was left out."""
+    if isinstance(items, Images):
+        return np.array(items.pictures)
+    values = np.full((len(collection.rows), items.values.shape[1]), np.nan, np.float32)
+    values[collection.used] = items.values
+    return values

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from clustering_core.arrays import Ints
 from clustering_core.data.columns import as_categories, is_gap, read_column
-from clustering_core.data.items import Items, Kind
+from clustering_core.data.items import Items, Kind, Table
 from clustering_core.data.source import Source
-from clustering_core.data.wording import listing
+from clustering_core.data.wording import NOUNS, counted, listing
 from clustering_core.errors import InputError
 
 LABEL_PREFIX = "label_"
@@ -46,7 +46,14 @@ class Collection:
         return len(self.items)
 
     def __repr__(self) -> str:
-        return f"<Collection {self.name!r}: {self.kind}, {len(self)} used, {len(self.notes)} not>"
+        facts = [counted(len(self), NOUNS[self.kind])]
+        if isinstance(self.items, Table):
+            facts[0] += f" of {counted(self.items.frame.shape[1], 'column')}"
+        if self.notes:
+            facts.append(f"{len(self.notes):,} left out (see .notes)")
+        if self.label_columns:
+            facts.append(f"reference labels {listing(self.label_columns)}")
+        return "\n".join([f"<Collection {self.name}: {'; '.join(facts)}>", *self.remarks])
 
     @property
     def kind(self) -> Kind:

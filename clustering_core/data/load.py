@@ -86,7 +86,7 @@ def _from_object(data: Any, source: Source, like: Collection | None) -> Collecti
     if isinstance(data, pd.DataFrame):
         return table_collection("table", frame_sheet(data, "The table"), source, like)
     if isinstance(data, np.ndarray) and data.dtype.kind not in "OUT":
-        return array_collection("vectors", data, source)
+        return array_collection("vectors" if data.ndim < 3 else "pictures", data, source)
     if isinstance(data, list | tuple | np.ndarray | pd.Series):
         values = list(data)
         if values and all(isinstance(value, list | tuple | dict | np.ndarray) for value in values):

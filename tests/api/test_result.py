@@ -102,3 +102,27 @@ def test_the_unit_of_measurement_does_not_matter(make, unit):
 
 def test_one_column_needs_no_list():
     assert "hue" in cc.load("demo:wine", label_columns="hue").label_columns
+
+
+def test_pictures_from_an_array_can_be_saved():
+    pixels = np.zeros((6, 8, 8, 3), np.uint8)
+    pixels[3:] = 200
+    result = cc.cluster(pixels, by="lighting:2")
+    opened = cc.open_run(result.save())
+    assert opened.collection.items.keys == result.collection.items.keys
+    assert opened.labels.tolist() == result.labels.tolist()
+
+
+def test_placed_items_are_not_saved_as_a_run_that_the_app_cannot_map(frame):
+    with pytest.raises(cc.InputError, match="cannot be saved"):
+        cc.cluster(frame, k=2).apply(frame).save()
+
+
+def test_what_a_notebook_shows(frame):
+    result = cc.cluster(frame.rename(columns={"size": "<i>"}), by="s=columns:<i>:2")
+    shown = result._repr_html_()
+    assert "high &lt;i&gt;" in shown and "<i>" not in shown and "<td>1.000</td>" in shown
+    assert repr(result.clustering) == "<Clustering: S in 2 groups>"
+    assert repr(cc.cluster(frame, k=4)) == "<Result for table: 4 groups>"
+    assert repr(cc.load(["one", " "])) == "<Collection texts: 1 text; 1 left out (see .notes)>"
+    assert result.confusion("label_size").data[1].text == ("20", "20")
