@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from inspect import get_annotations
 from pkgutil import resolve_name
 from typing import Any, TypeVar
 
@@ -56,8 +57,9 @@ class Method:
         return "full" in self.depths
 
     def options(self, depth: Depth = "quick") -> tuple[Setting, ...]:
-        """Every setting, with its default at that depth."""
-        defaults = read_settings(self.settings, depth, {})
+        """Every setting with its default at that depth, the method's own before shared ones."""
+        defaults, own = read_settings(self.settings, depth, {}), get_annotations(self.settings)
+        schemas = TypeAdapter(self.settings).json_schema()["properties"]
         return tuple(
             Setting(
                 name=name,
@@ -67,7 +69,7 @@ class Method:
                 low=schema.get("minimum", schema.get("exclusiveMinimum")),
                 high=schema.get("maximum"),
             )
-            for name, schema in TypeAdapter(self.settings).json_schema()["properties"].items()
+            for name, schema in sorted(schemas.items(), key=lambda each: each[0] not in own)
         )
 
     def models(self, kind: str, depth: Depth) -> tuple[Model, ...]:

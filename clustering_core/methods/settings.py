@@ -16,15 +16,12 @@ _STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Size = Annotated[int, Field(ge=1, le=100_000)]
 Batch = Annotated[int, Field(ge=4, le=100_000)]
-Side = Annotated[int, Field(ge=16, le=512)]
 Weight = Annotated[float, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
 _COMPONENTS = "Principal components of the features that are kept; 0 for two per group"
-_SIDE = "Largest side of the pictures in pixels, at full depth"
-_COMPILE = "Compile the picture network; needs a C compiler, and pays only in long runs"
 
 
 def _is(default: Option, description: str) -> Any:
@@ -39,7 +36,19 @@ class Settings:
 
 
 @dataclass(frozen=True, kw_only=True, config=_STRICT)
-class CMClustsSettings(Settings):
+class PictureSettings(Settings):
+    """Of the methods that train on the pixels at full depth."""
+
+    side: Annotated[int, Field(ge=16, le=512)] = _is(
+        128, "Largest side of the pictures in pixels, at full depth"
+    )
+    compile: bool = _is(
+        False, "Compile the picture network; needs a C compiler, and pays only in long runs"
+    )
+
+
+@dataclass(frozen=True, kw_only=True, config=_STRICT)
+class CMClustsSettings(PictureSettings):
     """Switches and hyper-parameters of CMClusts."""
 
     PAPER: ClassVar[Mapping[str, Option]] = {"epochs": 50}
@@ -59,12 +68,10 @@ class CMClustsSettings(Settings):
     batch_size: Batch = _is(128, "Items per step")
     rate: Positive = _is(1e-3, "Learning rate")
     components: Count = _is(128, _COMPONENTS)
-    side: Side = _is(128, _SIDE)
-    compile: bool = _is(False, _COMPILE)
 
 
 @dataclass(frozen=True, kw_only=True, config=_STRICT)
-class TCSSSettings(Settings):
+class TCSSSettings(PictureSettings):
     """Switches and hyper-parameters of TCSS."""
 
     PAPER: ClassVar[Mapping[str, Option]] = {
@@ -104,8 +111,6 @@ class TCSSSettings(Settings):
     batch_size: Batch = _is(256, "Items per step")
     rate: Positive = _is(1e-3, "Learning rate")
     components: Count = _is(128, _COMPONENTS)
-    side: Side = _is(128, _SIDE)
-    compile: bool = _is(False, _COMPILE)
 
 
 @dataclass(frozen=True, kw_only=True, config=_STRICT)
@@ -151,7 +156,7 @@ class MIKANSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True, config=_STRICT)
-class ICBPCSettings(Settings):
+class ICBPCSettings(PictureSettings):
     """Switches and hyper-parameters of ICBPC."""
 
     PAPER: ClassVar[Mapping[str, Option]] = {
@@ -187,8 +192,6 @@ class ICBPCSettings(Settings):
     batch_size: Batch = _is(256, "Items per step")
     rate: Positive = _is(1e-3, "Learning rate")
     components: Count = _is(128, _COMPONENTS)
-    side: Side = _is(128, _SIDE)
-    compile: bool = _is(False, _COMPILE)
 
 
 @dataclass(frozen=True, kw_only=True, config=_STRICT)
