@@ -9,7 +9,7 @@ import torch
 
 from clustering_core.arrays import Floats, Ints
 from clustering_core.encoding.device import best_device, describe
-from clustering_core.errors import InputError
+from clustering_core.errors import InputError, is_out_of_memory
 from clustering_core.methods.costs import QUICK_EPOCH_STEPS
 from clustering_core.methods.inputs.base import Inputs
 from clustering_core.methods.inputs.features import Encoded, FeatureInputs
@@ -41,7 +41,7 @@ class Learnt(NamedTuple):
 
 def learn_groups(learn: Learn, inputs: Inputs, trainer: Trainer) -> Learnt:
     """Train, label every item and refuse a collapse. The global random state is left as it was."""
-    with torch.random.fork_rng():
+    with torch.random.fork_rng(range(torch.accelerator.device_count())):
         torch.manual_seed(trainer.seed)
         labeller = (learn if _can_train(inputs, trainer.k) else _untrained)(inputs, trainer)
     trainer.progress.stage("Sorting the items into groups", inputs.total)
@@ -87,7 +87,9 @@ def fit_task(
 
     try:
         return fit_on(best_device())
-    except torch.OutOfMemoryError:
+    except RuntimeError as error:
+        if best_device().type == "cpu" or not is_out_of_memory(error):
+            raise
         task.progress.note("The GPU ran out of memory, so training continues on the CPU.")
     torch.cuda.empty_cache()
     return fit_on(torch.device("cpu"))

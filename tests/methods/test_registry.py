@@ -77,10 +77,13 @@ def test_the_number_of_groups_is_estimated_when_left_out():
     assert accuracy(TRUTH, fit_method("kmeans", task()).labels) == 1
 
 
-def test_a_gpu_without_room_hands_over_to_the_cpu(monkeypatch):
+@pytest.mark.parametrize(
+    "full", [torch.OutOfMemoryError, RuntimeError("MPS backend out of memory")]
+)
+def test_a_gpu_without_room_hands_over_to_the_cpu(monkeypatch, full):
     def make_inputs(device):
         if device.type == "cuda":
-            raise torch.OutOfMemoryError
+            raise full
         return fitting.feature_inputs(job, None, device)
 
     notes, progress = [], Progress()
