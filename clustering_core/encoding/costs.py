@@ -6,7 +6,7 @@ from clustering_core.arrays import sample_rows
 from clustering_core.data.items import Images, Items, Texts
 from clustering_core.encoding import cache, device, hub
 from clustering_core.encoding.encode import Job
-from clustering_core.encoding.models import ENTAILMENT, PICTURE_NETWORKS, Network
+from clustering_core.encoding.models import ENCODERS, ENTAILMENT, PICTURE_NETWORKS, Network
 from clustering_core.encoding.sentences import sentence_network
 from clustering_core.progress import SILENT
 
@@ -19,7 +19,7 @@ USUAL_CHARACTERS = 100
 def networks_behind(items: Items, blocks: Iterable[str]) -> set[Network]:
     """The pretrained networks that these blocks come from."""
     if isinstance(items, Texts):
-        networks = {"meaning": sentence_network(items), "feeling": ENTAILMENT}
+        networks = ENCODERS["texts"] | {"meaning": sentence_network(items), "feeling": ENTAILMENT}
     else:
         networks = PICTURE_NETWORKS
     return {networks[block] for block in blocks if block in networks}

@@ -12,6 +12,7 @@ from clustering_core.augmentations.registry import Recipe
 from clustering_core.data.items import Images, Items, Table, Texts
 from clustering_core.encoding import wording
 from clustering_core.encoding.descriptors import DESCRIPTORS, describe_pictures, miniatures
+from clustering_core.encoding.models import ENCODERS
 from clustering_core.encoding.pictures import View, encode_pictures
 from clustering_core.encoding.sentences import encode_feeling, encode_texts, sentence_network
 from clustering_core.encoding.tabular import encode_table
@@ -134,7 +135,8 @@ class Features:
             openings = tuple(text[:OPENING_CHARACTERS] for text in texts.texts)
             if openings != texts.texts:
                 texts, originals = Texts(openings), originals or texts
-        return encode_texts(texts, sentence_network(self.items), self.progress, originals)
+        network = ENCODERS["texts"].get(name) or sentence_network(self.items)
+        return encode_texts(texts, network, self.progress, originals)
 
     def _of_pictures(self, images: Images, name: str, view: View | None) -> Floats:
         if name not in DESCRIPTORS:

@@ -30,21 +30,6 @@ RESNET = Model("microsoft/resnet-50", 103)
 FILL_ENGLISH = Model("distilbert/distilbert-base-uncased", 268, _TOKENIZER)
 FILL_ANY_LANGUAGE = Model("google-bert/bert-base-multilingual-cased", 716, _TOKENIZER)
 
-MODELS = {
-    m.name: m
-    for m in (
-        RESNET,
-        FILL_ENGLISH,
-        FILL_ANY_LANGUAGE,
-        DINO_SMALL,
-        DINO_BASE,
-        SIGLIP,
-        MINILM,
-        MULTILINGUAL,
-        NLI,
-    )
-}
-
 
 @dataclass(frozen=True, kw_only=True)
 class Network:
@@ -83,7 +68,20 @@ ANY_LANGUAGE = Network(
 )
 ENTAILMENT = Network(model=NLI, module="Entailment", size=256, outputs=("feeling",), per_second=120)
 
-PICTURE_NETWORKS = {
+ENCODERS: dict[str, dict[str, Network]] = {
+    "images": {
+        "dinov2-small": SMALL_VISION,
+        "dinov2-base": LARGE_VISION,
+        "siglip2": CAPTIONS,
+        "resnet-50": Network(
+            model=RESNET, module="Pooled", size=224, outputs=("pooled",), per_second=80
+        ),
+    },
+    "texts": {"minilm": ENGLISH, "multilingual-minilm": ANY_LANGUAGE},
+}
+"""What a request can choose, by kind of data. Each name is a block: the network's first output."""
+
+PICTURE_NETWORKS = ENCODERS["images"] | {
     block: network
     for network in (SMALL_VISION, LARGE_VISION, CAPTIONS, GLANCE)
     for block in network.outputs

@@ -9,6 +9,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 from transformers import (
+    AutoModel,
     AutoModelForSequenceClassification,
     Dinov2Model,
     SiglipTextModel,
@@ -23,6 +24,7 @@ logging.set_verbosity_error()
 logging.disable_progress_bar()
 
 DINO_PATCH = 14
+IMAGENET = [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]
 
 
 class Encoder(nn.Module):
@@ -52,11 +54,22 @@ class Pictures(Encoder):
         return ((pictures.float() - self.mean) / self.std).permute(0, 3, 1, 2)
 
 
+class Pooled(Pictures):
+    """The pooled output of any model that transformers knows and that takes ImageNet's scaling."""
+
+    def __init__(self, folder: Path, size: int) -> None:
+        super().__init__(size, *IMAGENET)
+        self.model = AutoModel.from_pretrained(folder)
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
+        return (self.model(self.scaled(pictures)).pooler_output.flatten(1),)
+
+
 class DinoClass(Pictures):
     """DINOv2's class token: what the picture shows."""
 
     def __init__(self, folder: Path, size: int) -> None:
-        super().__init__(size, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225])
+        super().__init__(size, *IMAGENET)
         self.dino = Dinov2Model.from_pretrained(folder)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:

@@ -64,7 +64,8 @@ def encode_pictures(images: Images, block: str, view: View | None, progress: Pro
 
     stage = "Looking at altered copies" if view else "Looking at the pictures"
     job = Job(network=network, keys=images.keys, stage=stage, variant=str(view or ""))
-    return through_cache(job, block, compute, progress)
+    output = block if block in network.outputs else network.outputs[0]
+    return through_cache(job, output, compute, progress)
 
 
 def _augmented(pixels: Pixels, recipe: Recipe, seed: int) -> Pixels:

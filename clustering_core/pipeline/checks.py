@@ -6,6 +6,7 @@ from clustering_core.augmentations.registry import steps
 from clustering_core.data.collection import Collection
 from clustering_core.data.items import Table
 from clustering_core.data.wording import counted, listing
+from clustering_core.encoding.models import ENCODERS
 from clustering_core.errors import InputError
 from clustering_core.interests.catalogue import CATALOGUE, entries_for, recipes, title
 from clustering_core.methods.registry import check_method
@@ -33,6 +34,7 @@ _SUITS = {
 def check(collection: Collection, request: Request) -> None:
     """Raise an `InputError` that names the cause if the request cannot be met."""
     check_method(request.method, collection.kind, request.depth, request.options)
+    _check_encoder(request, collection.kind)
     check_count(request.k, len(collection))
     if not 0 <= request.seed <= LARGEST_SEED:
         raise InputError(f"The seed must be between 0 and {LARGEST_SEED}, not {request.seed}.")
@@ -58,6 +60,20 @@ def check_count(k: int | None, items: int) -> None:
         raise InputError(f"The number of groups must be between 1 and {MOST_GROUPS:,}, not {k}.")
     if k is not None and k > items:
         raise InputError(f"{k} groups are more than the {counted(items, 'item')} to put in them.")
+
+
+def _check_encoder(request: Request, kind: str) -> None:
+    if not request.encoder:
+        return
+    known = ENCODERS.get(kind, {})
+    if request.encoder not in known:
+        offer = f"choose from {', '.join(known)}" if known else "numbers need none"
+        raise InputError(f'There is no encoder "{request.encoder}" for {_NOUNS[kind]}; {offer}.')
+    if request.by or request.discover or request.depth == "full":
+        raise InputError(
+            "Interests, examples, Discover and full depth use encoders of their own; "
+            "leave the encoder out."
+        )
 
 
 def _check_suits(interest: Interest, kind: str) -> None:

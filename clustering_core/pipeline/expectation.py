@@ -37,7 +37,7 @@ def expected(collection: Collection, request: Request) -> Expectation:
         items.kind, len(items), request.depth, request.options, device.has_gpu(), side
     )
     seconds = encoding_seconds(items, blocks) + fit * max(len(interests), 1)
-    is_open = request.method == "auto" and not interests
+    is_open = request.method == "auto" and not (interests or request.encoder)
     if is_open and isinstance(items, Images) and may_need_larger(items):
         blocks |= set(LARGER.basis)
     models = {network.model for network in networks_behind(items, blocks)}
@@ -48,16 +48,18 @@ def expected(collection: Collection, request: Request) -> Expectation:
     )
 
 
-def overall_basis(items: Items, method: str) -> tuple[str, ...]:
+def overall_basis(items: Items, request: Request) -> tuple[str, ...]:
     """The feature blocks that a method starts from when there is no interest."""
-    return METHODS[method].starting_basis(items, DEFAULT_BLOCKS[items.kind])
+    if request.encoder:
+        return (request.encoder,)
+    return METHODS[request.method].starting_basis(items, DEFAULT_BLOCKS[items.kind])
 
 
 def blocks_needed(items: Items, request: Request) -> set[str]:
     """Every feature block that the request will ask for."""
     interests = _interests(items, request)
     blocks = {block for interest in interests for block in basis_of(interest, items)}
-    return blocks or set(overall_basis(items, request.method))
+    return blocks or set(overall_basis(items, request))
 
 
 def _interests(items: Items, request: Request) -> list[Interest]:

@@ -66,9 +66,7 @@ class Grouper:
         items, basis = self.features.items, basis_of(interest, self.features.items)
         return Question(
             features=self.features,
-            basis=overall_basis(items, self.request.method)
-            if interest.kind == "overall"
-            else basis,
+            basis=overall_basis(items, self.request) if interest.kind == "overall" else basis,
             keep=keep,
             change=change,
             words=interest.words,

@@ -67,4 +67,6 @@ def _hasty(request: Request, size: int) -> Request:
         for interest in request.by
     )
     method = "auto" if request.by else "kmeans"
-    return Request(by=by, method=method, k=capped(request.k), seed=request.seed)
+    return Request(
+        by=by, method=method, encoder=request.encoder, k=capped(request.k), seed=request.seed
+    )
