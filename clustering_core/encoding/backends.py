@@ -18,6 +18,7 @@ from platformdirs import user_cache_path
 from clustering_core.arrays import Floats, unit_rows
 from clustering_core.encoding import device, hub
 from clustering_core.encoding.models import Network
+from clustering_core.errors import is_out_of_memory
 from clustering_core.progress import SILENT, Progress
 
 if TYPE_CHECKING:
@@ -63,8 +64,9 @@ class TorchRunner:
         try:
             with device.autocast(self.device):
                 return self.forward(batch)
-        except torch.OutOfMemoryError:
-            if len(batch[0]) == 1 and self.device.type == "cpu":
+        except RuntimeError as error:
+            last_resort = len(batch[0]) == 1 and self.device.type == "cpu"
+            if last_resort or not is_out_of_memory(error):
                 raise
         if (half := len(batch[0]) // 2) == 0:
             self.device = torch.device("cpu")

@@ -1,6 +1,7 @@
 """Choosing the device and the precision."""
 
 import ctypes.util
+import os
 import platform
 from contextlib import AbstractContextManager
 from functools import cache
@@ -21,12 +22,14 @@ def has_gpu() -> bool:
 
 @cache
 def best_device() -> "torch.device":
-    """CUDA, Apple's MPS or the CPU."""
+    """CUDA, Apple's MPS or the CPU. `REGROUP_GPU=0` keeps to the CPU."""
     import torch
 
-    if torch.cuda.is_available():
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+    if os.environ.get("REGROUP_GPU") != "0":
+        for kind, backend in (("cuda", torch.cuda), ("mps", torch.backends.mps)):
+            if backend.is_available() and _computes(kind):
+                return torch.device(kind)
+    return torch.device("cpu")
 
 
 def has_bf16(device: "torch.device") -> bool:
@@ -54,3 +57,14 @@ def describe(device: "torch.device") -> str:
     names = {"cpu": "CPU", "mps": "Apple GPU"}
     name = names.get(device.type) or torch.cuda.get_device_name(device)
     return f"{name} ({'bf16' if has_bf16(device) else 'fp32'})"
+
+
+def _computes(kind: str) -> bool:
+    """Torch also calls a card available that it has no kernels for, or that others have filled."""
+    import torch
+
+    try:
+        torch.ones(1, device=kind).item()
+    except RuntimeError:
+        return False
+    return True

@@ -13,7 +13,7 @@ from torch.optim import Optimizer
 
 from clustering_core.analysis.kmeans import kmeans
 from clustering_core.arrays import sample_rows
-from clustering_core.errors import InputError
+from clustering_core.errors import InputError, is_out_of_memory
 from clustering_core.methods.checkpoints import Checkpoint, load_checkpoint, save_checkpoint
 from clustering_core.methods.inputs.base import Inputs
 from clustering_core.methods.record import MOST_FOLLOWED, Recorder
@@ -135,16 +135,13 @@ class _Loop:
         while True:
             try:
                 return self._epoch(stage, optimiser, generator)
-            except torch.OutOfMemoryError:
+            except RuntimeError as error:
                 self.largest_batch = self._batch_size(stage) // 2
-                if self.largest_batch < SMALLEST_BATCH:
+                if self.largest_batch < SMALLEST_BATCH or not is_out_of_memory(error):
                     raise
             optimiser.zero_grad()
             torch.cuda.empty_cache()
-            sentence = (
-                f"The GPU ran out of memory, so the batch was halved to {self.largest_batch}."
-            )
-            self.progress.note(sentence)
+            self.progress.note(f"Memory ran out, so the batch was halved to {self.largest_batch}.")
 
     def _epoch(self, stage: Stage, optimiser: Optimizer, generator: Generator) -> dict[str, float]:
         """The mean of each term. They are summed on the device and read once, at the end."""

@@ -84,6 +84,7 @@ def apply(
             replace(
                 clustering,
                 labels=labels,
+                named=True,
                 confidence=sure,
                 space=np.zeros((len(new), 0), np.float32),
                 notes=(),

@@ -4,11 +4,10 @@ import logging
 import shutil
 import time
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from clustering_core.clustering import Clustering
-from clustering_core.errors import InputError
+from clustering_core.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 from clustering_core.progress import Progress
 from clustering_core.workspace.files import explaining_full_disk
 from clustering_core.workspace.runs import LossPoint, Run, Runs, State, Wish
@@ -99,8 +98,8 @@ def explain(error: Exception) -> str:
     """One sentence for the user. An error that is not theirs to fix is also logged in full."""
     if isinstance(error, InputError):
         return str(error)
-    if isinstance(error, MemoryError) or type(error).__name__ == "OutOfMemoryError":
-        return "There was not enough memory: try fewer items, or a smaller batch size."
+    if is_out_of_memory(error):
+        return OUT_OF_MEMORY
     logging.getLogger(__name__).debug("Unexpected error", exc_info=error)
     reason = str(error).strip().partition("\n")[0]
     return f"Regroup met an unexpected error ({type(error).__name__}: {reason})."
@@ -118,5 +117,4 @@ def _clusterings(
         return pipeline.run(collection, run.request, progress, checkpoints, provisional=provisional)
     earlier = store.runs.get(run.applies)
     known = store.collections.open(earlier.collection)
-    placed = pipeline.apply(known, store.results.all(earlier.id), collection, progress)
-    return [replace(clustering, named=True) for clustering in placed]
+    return pipeline.apply(known, store.results.all(earlier.id), collection, progress)

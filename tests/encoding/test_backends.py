@@ -45,13 +45,16 @@ def test_a_conversion_that_disagrees_is_not_used(batch, tmp_path, monkeypatch):
     assert isinstance(backends.runner(SMALL_VISION, batch), backends.TorchRunner)
 
 
-def test_out_of_memory_halves_the_batch(batch, monkeypatch):
+@pytest.mark.parametrize(
+    "full", [torch.OutOfMemoryError, RuntimeError("MPS backend out of memory")]
+)
+def test_out_of_memory_halves_the_batch(batch, monkeypatch, full):
     runner = torch_runner()
     expected, forward = runner.forward(batch), runner.forward
 
     def cramped(some):
         if len(some[0]) > 1:
-            raise torch.OutOfMemoryError
+            raise full
         return forward(some)
 
     monkeypatch.setattr(runner, "forward", cramped)

@@ -121,19 +121,22 @@ def test_a_collapse_is_reported():
         train(assign=lambda embedding: torch.zeros(len(embedding), dtype=torch.long))
 
 
-def memory_for(most):
+def memory_for(most, full=torch.OutOfMemoryError):
     def check(rows):
         if len(rows) > most:
-            raise torch.OutOfMemoryError
+            raise full
         return 1.0
 
     return check
 
 
-def test_running_out_of_memory_halves_the_batch_and_says_so():
+@pytest.mark.parametrize(
+    "full", [torch.OutOfMemoryError, RuntimeError("MPS backend out of memory")]
+)
+def test_running_out_of_memory_halves_the_batch_and_says_so(full):
     watcher = Watcher()
-    learnt, _ = train(check=memory_for(8), progress=watcher)
-    assert watcher.notes == ["The GPU ran out of memory, so the batch was halved to 8."]
+    learnt, _ = train(check=memory_for(8, full), progress=watcher)
+    assert watcher.notes == ["Memory ran out, so the batch was halved to 8."]
     assert accuracy(TRUTH, learnt.labels) == 1
 
 
