@@ -17,6 +17,7 @@ PROJECTIONS = {"tsne": "t-SNE", "umap": "UMAP"}
 
 FEWEST_MAPPED = 10
 """Below this many there are no neighbourhoods to keep, and the principal axes are the map."""
+CLOSE = 10
 UMAP_DEGREE = 14
 
 
@@ -51,15 +52,17 @@ def project(
 
 def _tsne(graph: Neighbours, start: Floats, seed: int, progress: Progress) -> Floats:
     from openTSNE import TSNE
-    from openTSNE.affinity import PerplexityBasedNN
+    from openTSNE.affinity import PerplexityBasedNN, PrecomputedAffinities, Uniform
     from openTSNE.nearest_neighbors import PrecomputedNeighbors
 
     early, late, reported = 100, 400, 20
     progress.stage("Drawing the t-SNE map", early + late, "steps")
-    affinities = PerplexityBasedNN(
-        knn_index=PrecomputedNeighbors(graph.indices, graph.distances.astype(np.float64)),
-        perplexity=graph.indices.shape[1] // 3,
-    )
+    known = PrecomputedNeighbors(graph.indices, graph.distances.astype(np.float64))
+    wide = PerplexityBasedNN(knn_index=known, perplexity=known.k // 3)
+    nearest = PrecomputedNeighbors(*(each[:, :CLOSE] for each in graph))
+    close = Uniform(knn_index=nearest, k_neighbors=nearest.k, symmetrize="mean")
+    # The usual Gaussian holds a group together; equal links to a few keep those few beside it.
+    affinities = PrecomputedAffinities((wide.P + close.P) / 2)
     model = TSNE(
         early_exaggeration_iter=early,
         n_iter=late,
@@ -90,7 +93,7 @@ def _umap(graph: Neighbours, start: Floats, seed: int, progress: Progress) -> Fl
         init=start,
         n_epochs=200,
         # The default of 1 packs each group so tightly that its members' order is lost.
-        repulsion_strength=3,
+        repulsion_strength=2,
         compatibility_layout=False,
         random_state=seed,
     )
@@ -103,11 +106,11 @@ def _umap(graph: Neighbours, start: Floats, seed: int, progress: Progress) -> Fl
 def _among(survey: Survey, spots: Floats) -> Floats:
     """Weighted means of the anchors' spots.
 
-    Anchors that lie far from the nearest one on the map are ignored: averaging with them would
+    Anchors that lie far from the nearest one on the map hardly count: averaging with them would
     strew items over the empty space between groups.
     """
     nearest = spots[survey.anchors[:, 0]]
     offsets = spots[survey.anchors] - nearest[:, None]
-    together = np.linalg.norm(offsets, axis=2) <= 0.15 * spots.std()
-    weights = together / np.maximum(survey.reaches, TINY)
+    apart = np.linalg.norm(offsets, axis=2) / max(0.15 * spots.std(), TINY)
+    weights = 1 / ((1 + apart**4) * np.maximum(survey.reaches, TINY))
     return nearest + np.einsum("ij,ijk->ik", weights / weights.sum(axis=1, keepdims=True), offsets)
