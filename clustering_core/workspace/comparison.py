@@ -1,6 +1,7 @@
 """Several methods and seeds on one collection, summed up in one table."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from clustering_core.analysis.metrics import Scores, scores
 from clustering_core.clustering import ASIDE, Clustering
 from clustering_core.data.collection import Collection
+from clustering_core.data.wording import numbered_repeats
 from clustering_core.errors import InputError
 from clustering_core.request import Request
 from clustering_core.workspace.store import Store
@@ -36,7 +38,7 @@ def variations(request: Request, methods: Sequence[str], seeds: int) -> list[Req
 def score_table(collection: Collection, clusterings: Iterable[Clustering]) -> pd.DataFrame:
     """A row for each clustering and reference label, over the items that have both."""
     rows = []
-    for clustering in clusterings:
+    for clustering in _told_apart(clusterings):
         for column in collection.label_columns:
             reference = np.asarray(collection.reference(column), object)
             known = pd.notna(reference) & (clustering.labels != ASIDE)
@@ -54,7 +56,7 @@ def comparison_table(collection: Collection, trials: Iterable[Trial]) -> pd.Data
     """
     rows = []
     for trial in trials:
-        for clustering in trial.clusterings:
+        for clustering in _told_apart(trial.clusterings):
             common = {
                 "method": trial.method,
                 "clustering": clustering.title,
@@ -81,3 +83,10 @@ def stored_table(store: Store, comparison: str) -> pd.DataFrame:
         return pd.DataFrame()
     trials = [Trial(r.request.method, r.seconds, store.results.fitted(r.id)) for r in runs]
     return comparison_table(store.collections.open(runs[0].collection), trials)
+
+
+def _told_apart(clusterings: Iterable[Clustering]) -> list[Clustering]:
+    """Discovered groupings may share a title."""
+    every = list(clusterings)
+    titles = numbered_repeats(each.title for each in every)
+    return [replace(each, title=title) for each, title in zip(every, titles, strict=True)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from clustering_core.arrays import Ints
 from clustering_core.clustering import ASIDE, Clustering
+from clustering_core.data.wording import counted
 from clustering_core.errors import InputError
 from clustering_core.workspace.outcomes import Group, Outcome
 from clustering_core.workspace.results import Results
@@ -96,7 +97,7 @@ class Editor:
             labels[moved] = target
             pinned = np.union1d(self._shelf.get(stored.pinned), moved)
             fields = self._relabel(now, stored, labels, pinned) | {"groups": groups}
-            return f"Moved {_items(moved)} to {names[target]}", fields
+            return f"Moved {counted(len(moved), 'item')} to {names[target]}", fields
 
         self._apply(change)
 
@@ -110,7 +111,9 @@ class Editor:
             if (labels == ASIDE).all():
                 raise InputError("At least one item must stay in a group.")
             pinned = np.setdiff1d(self._shelf.get(stored.pinned), chosen)
-            return f"Set {_items(chosen)} aside", self._relabel(now, stored, labels, pinned)
+            return f"Set {counted(len(chosen), 'item')} aside", self._relabel(
+                now, stored, labels, pinned
+            )
 
         self._apply(change)
 
@@ -135,7 +138,7 @@ class Editor:
                 raise InputError("Move a few items first: they are the examples to learn from.")
             learnt = Outcome.of(fit(now, {int(r): int(now.labels[r]) for r in pinned}), self._shelf)
             kept = {"groups": stored.groups, "pinned": stored.pinned}
-            return f"Learnt from {_items(pinned)}", dict(learnt) | kept
+            return f"Learnt from {counted(len(pinned), 'item')}", dict(learnt) | kept
 
         self._apply(change)
 
@@ -196,7 +199,3 @@ def _own_name(clustering: Clustering, name: str, group: int | None = None) -> Gr
         if holder != group and clustering.sizes[holder]:
             raise InputError(f"Another group is already called {name}: merge the two instead.")
     return Group(name=name)
-
-
-def _items(rows: Ints) -> str:
-    return "1 item" if len(rows) == 1 else f"{len(rows):,} items"

@@ -15,7 +15,7 @@ Upload = tuple[str, IO[bytes]]
 """A file's name, which may hold folders, and its content."""
 
 _FORBIDDEN = re.compile(r'[\x00-\x1f<>:"|?*]')
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 _LONGEST_STEM_BYTES = 200
 
 

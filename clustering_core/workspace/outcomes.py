@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from clustering_core.clustering import Clustering
+from clustering_core.data.wording import numbered_repeats
 from clustering_core.workspace.shelf import Shelf
 
 
@@ -84,14 +85,9 @@ class Outcome(BaseModel):
     def _names(self, shelf: Shelf) -> tuple[str, ...]:
         """Distinct names. Where two clash, the user's own keeps its spelling."""
         automatic = self._automatic(shelf)
-        names, taken = {}, set()
+        wanted = {}
         for position, group in sorted(enumerate(self.groups), key=lambda g: bool(g[1].formed_in)):
             found = automatic.get(group.formed_in or "") or []
-            wanted = name = found[position] if position < len(found) else group.name
-            copies = 1
-            while name in taken:
-                copies += 1
-                name = f"{wanted} ({copies})"
-            names[position] = name
-            taken.add(name)
+            wanted[position] = found[position] if position < len(found) else group.name
+        names = dict(zip(wanted, numbered_repeats(wanted.values()), strict=True))
         return tuple(names[position] for position in range(len(self.groups)))

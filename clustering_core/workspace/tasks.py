@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clustering_core.progress import Progress
 from clustering_core.workspace.execution import execute
 from clustering_core.workspace.store import Store
+
+if TYPE_CHECKING:
+    from clustering_core.data.items import Items
 
 
 def run(store: Store, progress: Progress, run_id: str) -> None:
@@ -41,13 +44,18 @@ def training_maps(store: Store, progress: Progress, run_id: str, name: str) -> l
     return maps
 
 
-def name_groups(store: Store, progress: Progress, run_id: str, name: str) -> None:
-    """Make and store the automatic names that a clustering lacks."""
+def name_groups(
+    store: Store, progress: Progress, run_id: str, name: str, items: "Items | None" = None
+) -> None:
+    """Make and store the automatic names that a clustering lacks.
+
+    `items` spares reading the run's collection where the caller has it already.
+    """
     from clustering_core.analysis import names
 
     outcome, shelf = store.results.outcome(run_id, name), store.results.shelf(run_id)
     for key in outcome.unnamed(shelf):
-        items = store.collections.open(store.runs.get(run_id).collection).items
+        items = items or store.collections.open(store.runs.get(run_id).collection).items
         then = replace(outcome.clustering(name, shelf), labels=shelf.get(key))
         shelf.put_names(key, names.name_groups(items, then, progress))
 

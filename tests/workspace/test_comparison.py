@@ -31,3 +31,8 @@ def test_the_table_has_the_mean_the_spread_and_the_median_time(labelled, blobs):
     assert row["acc"] == pytest.approx(np.mean(accuracies))
     assert row["acc_sd"] == pytest.approx(np.std(accuracies, ddof=1))
     assert (row["seeds"], row["seconds"]) == (3, 2)
+
+
+def test_groupings_with_one_title_keep_rows_of_their_own(labelled, blobs):
+    table = comparison_table(labelled, [Trial("m", 1, [blobs, blobs])])
+    assert table[["clustering", "seeds"]].to_numpy().tolist() == [["Groups", 1], ["Groups (2)", 1]]
