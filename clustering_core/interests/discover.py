@@ -14,7 +14,7 @@ from clustering_core.interests.factors import factors
 from clustering_core.interests.lenses import built_in, discovery_interests
 from clustering_core.interests.other import (
     JUDGED_ITEMS,
-    Cut,
+    Proposal,
     carried_over,
     merit,
     novelty,
@@ -50,7 +50,7 @@ def discover(question: Question, most: int) -> Iterator[tuple[str, Space]]:
     )
 
 
-def _accepted(question: Question, known: list[Ints]) -> Iterator[tuple[str, Cut]]:
+def _accepted(question: Question, known: list[Ints]) -> Iterator[tuple[str, Proposal]]:
     for title, cut in _proposals(question, known):
         if _is_good(cut, known):
             crossed = factors(cut.labels, question)
@@ -60,14 +60,14 @@ def _accepted(question: Question, known: list[Ints]) -> Iterator[tuple[str, Cut]
                     yield "" if crossed else title, part
 
 
-def _proposals(question: Question, known: list[Ints]) -> Iterator[tuple[str, Cut]]:
+def _proposals(question: Question, known: list[Ints]) -> Iterator[tuple[str, Proposal]]:
     """Goes on while `known` grows."""
     for interest in discovery_interests(question.features.items):
         space = built_in(interest.kind, question)
         labels = space.labels
         if labels is None:  # A fine cut, since `factors` can split it but cannot refine it.
             labels = best_cut(space.values, max(len(space.values) // 8, 3), question.seed)
-        yield catalogue.title(interest), Cut(unit_spread(space.values), labels, space.basis)
+        yield catalogue.title(interest), Proposal(unit_spread(space.values), labels, space.basis)
     before = -1
     while before < (before := len(known)):
         question.features.progress.stage("Searching for another grouping")
@@ -76,12 +76,12 @@ def _proposals(question: Question, known: list[Ints]) -> Iterator[tuple[str, Cut
             yield "", max(good, key=lambda cut: merit(cut, known))
 
 
-def _is_good(cut: Cut, known: Sequence[Ints]) -> bool:
+def _is_good(cut: Proposal, known: Sequence[Ints]) -> bool:
     return cut.separation >= LEAST_SEPARATION and novelty(cut.labels, known) >= LEAST_NOVELTY
 
 
-def _for_all_items(cut: Cut, features: Features) -> Space:
+def _for_all_items(cut: Proposal, features: Features) -> Space:
     if len(cut.labels) == len(features.items):
         return cut.space()
     x = unit_spread(reduced(features.get(cut.basis), 128))
-    return Cut(x, carried_over(x, np.arange(len(cut.labels)), cut.labels), cut.basis).space()
+    return Proposal(x, carried_over(x, np.arange(len(cut.labels)), cut.labels), cut.basis).space()

@@ -9,7 +9,7 @@ from clustering_core.analysis.kmeans import kmeans
 from clustering_core.arrays import Floats, Ints, unit_spread
 from clustering_core.interests.effects import without_effects
 from clustering_core.interests.lenses import search_bases
-from clustering_core.interests.other import Cut, combined, novelty, working_view
+from clustering_core.interests.other import Proposal, combined, novelty, working_view
 from clustering_core.interests.question import Question
 from clustering_core.interests.sharpening import regrouped
 
@@ -22,7 +22,7 @@ MOST_INTERACTION = 0.15
 LEAST_SEPARATION = 0.4
 
 
-def factors(labels: Ints, question: Question) -> tuple[Cut, Cut] | None:
+def factors(labels: Ints, question: Question) -> tuple[Proposal, Proposal] | None:
     """The simplest two groupings that together tell `labels`, and whose effects add up."""
     if labels.max() < 3:
         return None
@@ -31,7 +31,7 @@ def factors(labels: Ints, question: Question) -> tuple[Cut, Cut] | None:
         view = working_view(question.features, basis)
         for pair in _crossed_pairs(view, labels, question.seed):
             first, second = (
-                Cut(unit_spread(_less_effect(view, beside, own)), own, basis)
+                Proposal(unit_spread(_less_effect(view, beside, own)), own, basis)
                 for own, beside in (pair, pair[::-1])
             )
             if (clarity := min(first.separation, second.separation)) >= LEAST_SEPARATION:

@@ -8,11 +8,10 @@ from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import softmax
 
+from clustering_core.analysis.graph import Graph
 from clustering_core.analysis.kmeans import nearest_centres, squared_distances
-from clustering_core.analysis.neighbours import neighbours
 from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows, unit_spread
 from clustering_core.interests.sharpening import regrouped
 
@@ -38,13 +37,9 @@ class Outlook(NamedTuple):
     def of(cls, x: Floats) -> Self:
         """Both have a mean squared length of one."""
         clumped = x = unit_spread(x).astype(np.float32)
-        near = neighbours(x, int(np.clip(len(x) // 30, 1, 12))).indices
-        starts = np.repeat(np.arange(len(x)), near.shape[1])
-        links = csr_array((np.ones(near.size, np.float32), (starts, near.ravel())), (len(x),) * 2)
-        links += links.T
-        degrees = np.maximum(links.sum(axis=1), 1)[:, None]
+        graph = Graph(x, int(np.clip(len(x) // 30, 1, 12)))
         for _ in range(DIFFUSION_STEPS):
-            clumped = links @ clumped / degrees
+            clumped = graph.around(clumped)
         return cls(x, unit_spread(clumped))
 
 

@@ -26,7 +26,7 @@ JUDGED_ITEMS = 3000
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
+class Proposal:
     """A grouping, and the view of the items in which it was found."""
 
     view: Floats
@@ -52,21 +52,21 @@ def other(question: Question) -> Space:
     return max(rival_cuts(question, earlier), key=lambda cut: merit(cut, earlier)).space()
 
 
-def rival_cuts(question: Question, earlier: Sequence[Ints]) -> Iterator[Cut]:
+def rival_cuts(question: Question, earlier: Sequence[Ints]) -> Iterator[Proposal]:
     """Setting the earlier groups aside would damage a grouping that is correlated with them, so a
     cut of the features as they are competes with cuts of what those groups leave unexplained."""
     for basis in search_bases(question.features.items):
         whole = working_view(question.features, basis)
-        yield Cut(whole, _cut(whole, question), basis)
+        yield Proposal(whole, _cut(whole, question), basis)
         if earlier:
             rest = working_view(question.features, basis, earlier)
             labels = _cut(rest, question)
-            yield Cut(rest, labels, basis)
+            yield Proposal(rest, labels, basis)
             # A grouping found among the leftovers may show its true boundaries in the whole.
-            yield Cut(whole, sharpen(whole, labels, question).labels, basis)
+            yield Proposal(whole, sharpen(whole, labels, question).labels, basis)
 
 
-def merit(cut: Cut, earlier: Sequence[Ints]) -> float:
+def merit(cut: Proposal, earlier: Sequence[Ints]) -> float:
     """Clear and new."""
     return (cut.separation + 0.1) * novelty(cut.labels, earlier) ** 2
 

@@ -106,7 +106,7 @@ def make_request(
         interest = interests.get(next(same, name)) or Interest(name=name, kind="examples")
         interests[interest.name] = interest.model_copy(update={"examples": given})
     try:
-        return Request(by=tuple(interests.values()), **fields)
+        return Request(by=_examples_before_other(list(interests.values())), **fields)
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
@@ -116,6 +116,12 @@ def make_request(
                 f"There is no setting {name}: use {known}, and give reading options to load."
             ) from None
         raise InputError(f"The value of {name} is wrong: {problem['msg']}.") from None
+
+
+def _examples_before_other(interests: list[Interest]) -> tuple[Interest, ...]:
+    """A table of examples has no place among the typed interests, yet `other` must avoid them."""
+    first = next((at for at, one in enumerate(interests) if one.kind == "other"), len(interests))
+    return (*interests[:first], *sorted(interests[first:], key=lambda one: one.kind != "examples"))
 
 
 def _plain(name: str) -> str:

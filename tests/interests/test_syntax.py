@@ -92,3 +92,8 @@ def test_settings_as_a_script_gives_them():
         make_request(n_clusters=3)
     with pytest.raises(InputError, match="need their grouping's name"):
         make_request(examples={"1": "red"})
+
+
+def test_something_different_comes_after_the_examples_that_it_must_differ_from():
+    request = make_request(["color", "other", "shape"], {"mine": {"1": "a", "2": "b"}})
+    assert [interest.name for interest in request.by] == ["color", "mine", "other", "shape"]
