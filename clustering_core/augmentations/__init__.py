@@ -1,1 +1,1 @@
-"""Random changes to pictures, texts and table rows, each declaring which attributes it alters."""
+"""Random changes to pictures, texts and table rows."""

@@ -11,62 +11,59 @@ Recipe = Mapping[str, float]
 
 @dataclass(frozen=True)
 class Augmentation:
-    """An augmentation keeps every attribute that `changes` does not list."""
+    """One way to alter an item, and what the user sees it called."""
 
     kind: str
     """"images", "texts" or "table". Those of tables also apply to vectors."""
     label: str
-    changes: frozenset[str]
 
 
-def _entries(kind: str, **described: tuple[str, str]) -> dict[str, Augmentation]:
-    return {
-        name: Augmentation(kind, label, frozenset(changes.split()))
-        for name, (label, changes) in described.items()
-    }
+def _entries(kind: str, **labels: str) -> dict[str, Augmentation]:
+    return {name: Augmentation(kind, label) for name, label in labels.items()}
 
 
 # A recipe's augmentations are applied in this order.
 AUGMENTATIONS: dict[str, Augmentation] = {
     **_entries(
         "images",
-        background=("Replace the background", "background"),
-        subject=("Hide the subject", "color shape pose texture"),
-        flip=("Mirror", "pose"),
-        rotate=("Rotate", "pose"),
-        crop=("Crop", "position size"),
-        scale=("Zoom in or out", "size"),
-        shift=("Move", "position"),
-        shear=("Slant", "pose"),
-        warp=("Warp", "shape"),
-        shuffle=("Shuffle patches", "shape pose position"),
-        hue=("Shift the hue", "color"),
-        recolor=("Recolour", "color"),
-        saturation=("Change the saturation", "color"),
-        grey=("Turn grey", "color"),
-        brightness=("Change the brightness", "lighting"),
-        contrast=("Change the contrast", "lighting"),
-        blur=("Blur", "texture"),
-        noise=("Add noise", "texture"),
+        background="Replace the background",
+        subject="Hide the subject",
+        flip="Mirror",
+        rotate="Rotate",
+        crop="Crop",
+        scale="Zoom in or out",
+        shift="Move",
+        shear="Slant",
+        warp="Warp",
+        shuffle="Shuffle patches",
+        hue="Shift the hue",
+        recolor="Recolour",
+        saturation="Change the saturation",
+        grey="Turn grey",
+        brightness="Change the brightness",
+        contrast="Change the contrast",
+        blur="Blur",
+        noise="Add noise",
     ),
     **_entries(
         "texts",
-        drop_words=("Drop words", "wording"),
-        substitute=("Substitute words", "wording topic"),
-        shuffle_words=("Shuffle words", "wording style"),
-        lowercase=("Lower the case", "style"),
-        strip_punctuation=("Strip punctuation", "style"),
+        drop_words="Drop words",
+        substitute="Substitute words",
+        shuffle_words="Shuffle words",
+        lowercase="Lower the case",
+        strip_punctuation="Strip punctuation",
     ),
     **_entries(
         "table",
-        swap=("Swap values between rows", "values"),
-        jitter=("Jitter values", "precision"),
+        swap="Swap values between rows",
+        jitter="Jitter values",
     ),
 }
 
 
 def steps(recipe: Recipe, kind: str) -> list[tuple[str, float]]:
     """The recipe's active (name, strength) pairs in the order in which they apply."""
+    kind = "table" if kind == "vectors" else kind
     known = [name for name, entry in AUGMENTATIONS.items() if entry.kind == kind]
     for name, strength in recipe.items():
         if name not in known:

@@ -6,9 +6,9 @@ from clustering_core.augmentations.tables import augment_rows
 ROWS = np.arange(500, dtype=np.float32)[:, None] * np.array([1, 10, 100], np.float32)
 
 
-def test_a_full_swap_takes_the_chosen_columns_from_one_other_row():
-    swapped = augment_rows(ROWS, {"swap": 1}, np.random.default_rng(0), np.array([1, 2]))
-    np.testing.assert_array_equal(swapped[:, 0], ROWS[:, 0])
+def test_a_full_swap_takes_every_value_from_one_other_row():
+    swapped = augment_rows(ROWS, {"swap": 1}, np.random.default_rng(0))
+    np.testing.assert_array_equal(swapped[:, 1], 10 * swapped[:, 0])
     np.testing.assert_array_equal(swapped[:, 2], 10 * swapped[:, 1])
     assert (swapped[:, 1] != ROWS[:, 1]).all()
 

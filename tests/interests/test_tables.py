@@ -93,3 +93,10 @@ def test_a_correction_takes_its_like_along_and_leaves_the_rest():
     named = cc.cluster(table, by="x=columns:a,b", examples={"x": given}).to_frame()["cluster_x"]
     assert (named[first == 1] == "g1").all() and (named[first == 2] == "g2").all()
     assert (named[odd] == "odd").mean() > 0.8
+
+
+@pytest.mark.parametrize("make", [np.asarray, pd.DataFrame])
+def test_rows_and_vectors_take_the_same_alterations(make):
+    x = np.random.default_rng(0).normal(size=(40, 3)) + 20 * (np.arange(40) % 2)[:, None]
+    notes = cc.cluster(make(x), by="overall:2 keep:jitter@0.2").clustering.notes
+    assert notes[0].startswith("Holds") and "40 of 40" in notes[0]
