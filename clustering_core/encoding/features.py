@@ -10,7 +10,6 @@ import numpy as np
 from clustering_core.arrays import TINY, Floats, Ints, unit_rows
 from clustering_core.augmentations.registry import Recipe
 from clustering_core.data.items import Images, Items, Table, Texts
-from clustering_core.encoding import wording
 from clustering_core.encoding.descriptors import DESCRIPTORS, describe_pictures, miniatures
 from clustering_core.encoding.models import ENCODERS
 from clustering_core.encoding.pictures import View, encode_pictures
@@ -31,12 +30,7 @@ MOST_COPIED_VECTORS = 100_000
 """More are used where they lie, which may be a file that is only mapped into memory."""
 ORDINARY = 1000
 OPENING_CHARACTERS = 300
-_WORDING: dict[str, Callable[[Sequence[str]], Floats]] = {
-    "terms": wording.terms,
-    "usage": wording.usage,
-    "style": wording.style,
-    "spelling": wording.spelling,
-}
+_WORDING = ("terms", "usage", "style", "spelling")
 
 
 class Features:
@@ -101,7 +95,7 @@ class Features:
         if isinstance(items, Texts):
             if name in _WORDING:
                 self.progress.stage("Counting words")
-                return _WORDING[name](items.texts)
+                return _of_wording(items.texts, name)
             return self._of_texts(items, name, None)
         return encode_table(items.frame)[0] if isinstance(items, Table) else items.values
 
@@ -122,7 +116,7 @@ class Features:
         )
         if name in _WORDING:
             # These blocks are fitted to the collection, so a linear map brings the copies back.
-            joint = _WORDING[name](items.texts + altered)
+            joint = _of_wording(items.texts + altered, name)
             back = np.linalg.lstsq(joint[: len(items)], self.block(name))[0]
             return joint[len(items) :] @ back
         return self._of_texts(Texts(altered), name, originals)
@@ -156,6 +150,12 @@ class Features:
             centred /= max(spread, TINY)
             scaled.append(centred)
         return scaled[0] if len(scaled) == 1 else np.hstack(scaled)
+
+
+def _of_wording(texts: Sequence[str], name: str) -> Floats:
+    from clustering_core.encoding import wording  # Pages must not wait for scikit-learn.
+
+    return getattr(wording, name)(texts)
 
 
 def _moments(x: Floats) -> tuple[Floats, float]:

@@ -10,7 +10,6 @@ from clustering_core.encoding.costs import encoding_seconds, networks_behind
 from clustering_core.encoding.features import DEFAULT_BLOCKS
 from clustering_core.interests.lenses import basis_of, discovery_interests
 from clustering_core.interests.question import VIEWED_ITEMS
-from clustering_core.methods.auto.pictures import LARGER, may_need_larger
 from clustering_core.methods.glyphs import natural_side
 from clustering_core.methods.registry import METHODS
 from clustering_core.request import Interest, Request
@@ -38,8 +37,10 @@ def expected(collection: Collection, request: Request) -> Expectation:
     )
     seconds = encoding_seconds(items, blocks) + fit * max(len(interests), 1)
     is_open = request.method == "auto" and not (interests or request.encoder)
-    if is_open and isinstance(items, Images) and may_need_larger(items):
-        blocks |= set(LARGER.basis)
+    if is_open and isinstance(items, Images):
+        from clustering_core.methods.auto.pictures import LARGER, may_need_larger
+
+        blocks |= set(LARGER.basis if may_need_larger(items) else ())
     models = {network.model for network in networks_behind(items, blocks)}
     models.update(method.models(items.kind, request.depth))
     return Expectation(
