@@ -30,31 +30,31 @@ def imported_modules():
                 yield node.module.partition(".")[0]
 
 
-def test_every_imported_library_is_required():
+def test_the_requirements_are_the_imported_libraries():
     required = {canonicalize_name(requirement.name) for requirement in REQUIREMENTS}
     own = {"clustering_core", "pages", *sys.stdlib_module_names, *OPTIONAL}
-    providers = packages_distributions()
-    missing = {
-        module
+    providers = packages_distributions() | {"faiss": ["faiss-cpu", "faiss-gpu"]}
+    imported = {
+        canonicalize_name(name)
         for module in set(imported_modules()) - own
-        if required.isdisjoint(map(canonicalize_name, providers.get(module, [module])))
+        for name in providers.get(module, [module])
     }
-    assert missing == set()
+    assert required == imported | {"openvino-telemetry"}
 
 
 @pytest.mark.parametrize(
     ("system", "machine", "faiss"),
     [
-        ("linux", "x86_64", "faiss-gpu"),
-        ("linux", "aarch64", "faiss-cpu"),
-        ("darwin", "arm64", "faiss-cpu"),
-        ("win32", "AMD64", "faiss-cpu"),
+        ("linux", "x86_64", ["faiss-gpu"]),
+        ("linux", "aarch64", ["faiss-cpu"]),
+        ("darwin", "arm64", []),
+        ("win32", "AMD64", ["faiss-cpu"]),
     ],
 )
-def test_each_system_gets_one_faiss(system, machine, faiss):
+def test_each_system_gets_its_own_faiss(system, machine, faiss):
     environment = {"sys_platform": system, "platform_machine": machine}
     names = [r.name for r in REQUIREMENTS if not r.marker or r.marker.evaluate(environment)]
-    assert [name for name in names if name.startswith("faiss")] == [faiss]
+    assert [name for name in names if name.startswith("faiss")] == faiss
 
 
 def test_the_wheel_serves_the_app_outside_the_checkout(tmp_path):
