@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clustering_core.arrays import Ints
-from clustering_core.data.columns import as_categories, is_gap, read_column
+from clustering_core.data.columns import as_categories, is_gap, read_column, tidy_cells
 from clustering_core.data.items import Items, Kind, Table
 from clustering_core.data.source import Source
 from clustering_core.data.wording import NOUNS, counted, listing
@@ -78,7 +78,7 @@ class Collection:
 
     def reference(self, name: str) -> NDArray[np.object_]:
         """Each item's class in a column of reference labels, or None where it has none."""
-        classes = self.column(name).str.strip()
+        classes = tidy_cells(self.column(name))
         return np.where(is_gap(classes), np.array(None), classes.to_numpy(object))
 
     @cached_property

@@ -39,9 +39,15 @@ def is_gap(cells: pd.Series) -> pd.Series:
     return gaps
 
 
+def tidy_cells(cells: pd.Series) -> pd.Series:
+    """Without padding, and with accents composed, so that cells that look alike are equal."""
+    stripped = cells.str.strip()
+    return stripped if stripped.str.isascii().all() else stripped.str.normalize("NFC")
+
+
 def as_categories(cells: pd.Series) -> pd.Series:
-    """The cells without padding, as categories."""
-    return cells.str.strip().mask(is_gap(cells)).astype("category")
+    """The tidy cells as categories."""
+    return tidy_cells(cells).mask(is_gap(cells)).astype("category")
 
 
 def read_column(cells: pd.Series, source: Source, kind: str | None = None) -> Column:

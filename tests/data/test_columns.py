@@ -131,5 +131,9 @@ def test_other_things_with_digits_are_categories(cells):
     assert list(read(cells).values) == cells
 
 
+def test_an_accent_is_the_same_however_it_is_stored():
+    assert list(read(["Genève", " Gene\u0300ve"]).values) == ["Genève"] * 2
+
+
 def test_many_infinities_are_gaps_among_numbers():
     np.testing.assert_array_equal(read(["inf", "-Infinity", "2"]).values, [np.nan, np.nan, 2])
