@@ -46,10 +46,10 @@ class Request(BaseModel):
     by: tuple[Interest, ...] = ()
     discover: int = 0
     method: Annotated[str, StringConstraints(to_lower=True)] = "auto"
-    encoder: Annotated[str, StringConstraints(to_lower=True)] | None = None
-    """The pretrained network of a single clustering. None leaves it to the method."""
     k: int | None = None
     """The number of groups of a single clustering, and of each interest that names none."""
+    encoder: Annotated[str, StringConstraints(to_lower=True)] | None = None
+    """The pretrained network of a single clustering. None leaves it to the method."""
     depth: Literal["quick", "full"] = "quick"
     options: dict[str, Option] = Field(default_factory=dict)
     """Settings of the method, by name."""

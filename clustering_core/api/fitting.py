@@ -39,7 +39,7 @@ def cluster(
 ) -> Result:
     """Group a collection, or anything that `load` reads, once for each interest in `by`.
 
-    `settings` are `k`, `method`, `discover`, `seed`, `depth` and the method's `options`.
+    `settings` are `k`, `method`, `encoder`, `discover`, `seed`, `depth` and `options`.
     `examples` is a table, or its file, with an `id` column and one column per clustering.
     `ray` is the address of a Ray cluster to encode the items on.
     Nothing is stored in the workspace, apart from cached features, until `Result.save`.

@@ -156,7 +156,7 @@ class Result:
 
         new = as_collection(data, like=self.collection, progress=progress, **options)
         placed = pipeline.apply(self.collection, self.clusterings, new, progress)
-        return Result(new, self.request, tuple(replace(each, named=True) for each in placed))
+        return Result(new, self.request, placed)
 
     def report(self, path: str | Path, title: str = "", progress: Progress = SILENT) -> None:
         """Write one HTML file that opens without a network. It contains the collection's data."""

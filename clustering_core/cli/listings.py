@@ -4,6 +4,8 @@ from datetime import datetime
 from typing import Literal
 
 from clustering_core.cli.terminal import say, show_table
+from clustering_core.encoding.models import ENCODERS
+from clustering_core.interests.catalogue import CATALOGUE
 from clustering_core.workspace.store import Store
 
 
@@ -25,6 +27,22 @@ def show_runs() -> None:
         show_table(("Id", "Name", "Collection", "Started", "State", "Detail"), rows)
     else:
         say("There are no runs yet. Try: regroup cluster demo:wine")
+
+
+def show_interests() -> None:
+    """The catalogue."""
+    rows = [(name, entry.kind, entry.summary) for name, entry in CATALOGUE.items()]
+    show_table(("Interest", "Data", "Groups by"), rows)
+
+
+def show_encoders() -> None:
+    """Every encoder that can be chosen, with its model."""
+    rows = [
+        (name, kind, network.model.name, network.model.megabytes)
+        for kind, networks in ENCODERS.items()
+        for name, network in networks.items()
+    ]
+    show_table(("Encoder", "Data", "Model", "MB"), rows)
 
 
 def show_methods() -> None:

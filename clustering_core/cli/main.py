@@ -141,6 +141,22 @@ def compare(
 
 
 @commands.command()
+def interests() -> None:
+    """List the built-in interests that --by takes."""
+    from clustering_core.cli.listings import show_interests
+
+    show_interests()
+
+
+@commands.command()
+def encoders() -> None:
+    """List the pretrained networks that --encoder takes."""
+    from clustering_core.cli.listings import show_encoders
+
+    show_encoders()
+
+
+@commands.command()
 def methods(
     name: Annotated[str | None, typer.Argument(help="Show this method's settings.")] = None,
     depth: o.Depth = "quick",

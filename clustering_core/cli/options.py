@@ -65,6 +65,9 @@ def asking(
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same groups.")] = 0,
     depth: Depth = "quick",
+    encoder: Annotated[
+        str | None, _advanced(metavar="NAME", text="With no --by: see `regroup encoders`.")
+    ] = None,
     settings: Annotated[
         list[str] | None,
         _advanced("--set", metavar="NAME=VALUE", text="A setting of the method. Repeatable."),

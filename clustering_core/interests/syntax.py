@@ -18,8 +18,7 @@ if TYPE_CHECKING:
 
 LISTING_KINDS = ("columns", "ignore", "terms")
 """Kinds that are followed by a list of columns or terms."""
-RECIPE_KINDS = (*CATALOGUE, "custom")
-BARE_KINDS = (*RECIPE_KINDS, "other", "overall")
+BARE_KINDS = (*CATALOGUE, "custom", "other", "overall")
 
 _COUNT = re.compile(r"(.*?)\s*:\s*([-+]?[0-9]{1,9})", re.DOTALL)
 _RECIPE = re.compile(r"\s+(keep|break):(\S*)")
