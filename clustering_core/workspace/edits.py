@@ -1,6 +1,6 @@
 """The user's corrections to a clustering, each saved as it is made."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -39,6 +39,30 @@ class Editor:
             groups = [Group(name=f"{g.name} (empty)") if g == own else g for g in stored.groups]
             groups[group] = own
             return f"Renamed {now.groups[group]} to {own.name}", {"groups": tuple(groups)}
+
+        self._apply(change)
+
+    def rename_all(self, names: Mapping[int, str]) -> None:
+        """Name several groups in one edit. Those that then share a name are merged."""
+
+        def change(now: Clustering, stored: Outcome) -> tuple[str, dict[str, Any]]:
+            _check_groups(now, list(names))
+            if not all(name.strip() for name in names.values()):
+                raise InputError("A group's name cannot be empty.")
+            groups, target = list(stored.groups), np.arange(len(now.groups))
+            holders: dict[str, int] = {}
+            for group in np.argsort(-now.sizes, kind="stable").tolist():
+                name = names.get(group, now.groups[group]).strip()
+                target[group] = holders.setdefault(name, group)
+                if target[group] != group:
+                    groups[group] = Group(name=f"{name} (empty {group + 1})")
+                elif group in names or name in map(str.strip, names.values()):
+                    groups[group] = Group(name=name)
+            labels = np.where(now.labels == ASIDE, ASIDE, target[now.labels])
+            merged = (labels != now.labels).any()
+            fields = self._relabel(now, stored, labels) if merged else {}
+            verb = "Renamed and merged" if merged else "Renamed"
+            return f"{verb} {counted(len(names), 'group')}", fields | {"groups": tuple(groups)}
 
         self._apply(change)
 
