@@ -52,6 +52,20 @@ def test_a_merge_keeps_the_users_name_and_every_groups_position(editor, now):
     assert now().groups[1:] == ("Pears", "Group 3")
 
 
+def test_several_names_are_one_edit_and_can_be_swapped(store, run, editor, now, blobs):
+    editor.rename_all({0: "Group 2", 1: " Group 1 "})
+    assert now().groups == ("Group 2", "Group 1", "Group 3")
+    assert now().labels.tolist() == blobs.labels.tolist()
+    assert store.results.history(run, "") == (["Renamed 2 groups"], [])
+
+
+def test_groups_given_one_name_merge_into_the_largest(editor, now, blobs):
+    editor.set_aside([29])
+    editor.rename_all({2: "Group 2"})
+    assert (now().sizes.tolist(), now().groups[1]) == ([12, 17, 0], "Group 2")
+    assert now().labels[29] == ASIDE
+
+
 def test_without_a_users_name_a_merge_keeps_that_of_the_largest(editor, now):
     editor.merge([2, 1])
     assert now().sizes.tolist() == [12, 18, 0]
@@ -133,6 +147,8 @@ def test_a_new_edit_replaces_the_undone_ones(store, run, editor, now):
         ("rename", (0, "  "), "cannot be empty"),
         ("rename", (0, "Group 2"), "already called Group 2"),
         ("rename", (7, "x"), "no longer exists"),
+        ("rename_all", ({0: "x", 1: " "},), "cannot be empty"),
+        ("rename_all", ({0: "x", 7: "y"},), "no longer exists"),
         ("merge", ([1, 1],), "at least two"),
         ("split", (2, 9), "8 cannot be split into 9"),
         ("move", ([], 0), "Select some"),
@@ -172,6 +188,7 @@ rows = st.lists(st.integers(0, 29), min_size=1, max_size=12)
 names = st.sampled_from(["A", "A (2)", "Group 1", "<script>", "=1+1", "名"])
 edits = st.one_of(
     st.tuples(st.just("rename"), groups, names),
+    st.tuples(st.just("rename_all"), st.dictionaries(groups, names, min_size=1)),
     st.tuples(st.just("merge"), st.lists(groups, min_size=2, max_size=3)),
     st.tuples(st.just("split"), groups, st.integers(2, 3)),
     st.tuples(st.just("move"), rows, groups | names),
@@ -197,3 +214,16 @@ def test_any_edits_all_undone_give_the_start(store, finished_run, blobs, edits):
     for state in [*states[1:], states[-1]]:
         editor.redo()
         assert snapshot(store.results.get(run, "")) == state
+
+
+@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.dictionaries(st.integers(0, 2), names, min_size=1), min_size=1, max_size=3))
+def test_every_item_ends_under_the_name_typed_for_its_group(store, finished_run, forms):
+    run = finished_run()
+    for form in forms:
+        before = store.results.get(run, "")
+        typed = {group: name for group, name in form.items() if before.sizes[group]}
+        store.edit(run, "").rename_all(typed)
+        after = store.results.get(run, "")
+        expected = [typed.get(group, before.groups[group]) for group in before.labels]
+        assert [after.groups[group] for group in after.labels] == expected
