@@ -73,7 +73,10 @@ def comparison_table(collection: Collection, trials: Iterable[Trial]) -> pd.Data
         measures |= {score: (score, "mean"), f"{score}_sd": (score, "std")}
     keys = [key for key in ("method", "clustering", "reference") if key in frame]
     grouped = frame.groupby(keys, sort=False, as_index=False)
-    return grouped.agg(**measures, seconds=("seconds", "median"))
+    table = grouped.agg(**measures, seconds=("seconds", "median"))
+    # Methods that answer the same question stand next to each other.
+    question = table.groupby(keys[1:], sort=False, dropna=False).ngroup()
+    return table.iloc[question.argsort(kind="stable")].reset_index(drop=True)
 
 
 def stored_table(store: Store, comparison: str) -> pd.DataFrame:

@@ -36,3 +36,9 @@ def test_the_table_has_the_mean_the_spread_and_the_median_time(labelled, blobs):
 def test_groupings_with_one_title_keep_rows_of_their_own(labelled, blobs):
     table = comparison_table(labelled, [Trial("m", 1, [blobs, blobs])])
     assert table[["clustering", "seeds"]].to_numpy().tolist() == [["Groups", 1], ["Groups (2)", 1]]
+
+
+def test_methods_that_answer_one_question_stand_together(labelled, blobs):
+    both = [replace(blobs, title="Size"), replace(blobs, title="Age")]
+    table = comparison_table(labelled, [Trial("m", 1, both), Trial("k", 1, both)])
+    assert (table["clustering"] + table["method"]).tolist() == ["Sizem", "Sizek", "Agem", "Agek"]
