@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from clustering_core.analysis.cross_table import Labeling
+from clustering_core.analysis.projections import PROJECTIONS
 from clustering_core.arrays import TINY, Floats, Ints, sample_rows
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
@@ -24,7 +25,9 @@ from clustering_core.presentation.thumbnails import atlas, data_uri
 Maps = Mapping[str, Mapping[str, Floats]]
 """A clustering's name to its projections: "tsne" or "umap" to (items, 2) coordinates."""
 
-LAYOUTS = {"mosaic": "Mosaic", "tsne": "t-SNE", "umap": "UMAP"}
+LAYOUTS = {"mosaic": "Mosaic"} | {key: f"{name} map" for key, name in PROJECTIONS.items()}
+PLAIN_LAYOUTS = {"mosaic": "Mosaic", "tsne": "Map"}
+"""For an audience."""
 MOST_POINTS = 100_000
 MOST_THUMBNAILS = 10_000
 MOST_CATEGORIES = 12

@@ -1,6 +1,5 @@
 """The report: one HTML file, small enough to mail, that needs no network."""
 
-import base64
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -9,14 +8,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from clustering_core.analysis.cross_table import Labeling
 from clustering_core.analysis.keywords import Terms, count_terms
-from clustering_core.analysis.trends import popularity
 from clustering_core.clustering import ASIDE, Clustering
 from clustering_core.data.collection import LABEL_PREFIX, Collection
 from clustering_core.data.items import Images, Texts
-from clustering_core.data.wording import counted
+from clustering_core.data.wording import NOUNS, counted
 from clustering_core.paths import ASSETS
-from clustering_core.presentation import figures
 from clustering_core.presentation.map_data import (
+    PLAIN_LAYOUTS,
     Maps,
     MapView,
     map_items,
@@ -24,14 +22,14 @@ from clustering_core.presentation.map_data import (
     map_script,
     map_style,
 )
+from clustering_core.presentation.palette import colours_for
 from clustering_core.presentation.report_parts import cards, matrices
-from clustering_core.presentation.static import figure_bytes
+from clustering_core.presentation.timeline import percent, timeline
 
 MOST_BYTES = 9_500_000
 MOST_PICTURES, MOST_POINTS = 5_000, 30_000
 MOST_CARDS = 120
-MOST_TREND_LINES = 16
-NOUNS = {"images": "picture", "texts": "text", "table": "row", "vectors": "vector"}
+MOST_COURSES = 24
 
 
 def report_html(
@@ -44,7 +42,9 @@ def report_html(
         loader=FileSystemLoader(ASSETS), autoescape=True, undefined=StrictUndefined
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.filters["counted"] = counted
+    environment.filters |= {"counted": counted, "percent": percent}
+    # Its reader should not have to choose between two ways of drawing a map.
+    maps = {name: {"tsne": each["tsne"]} for name, each in maps.items() if "tsne" in each}
     groupings = [Labeling.of_clustering(each) for each in clusterings]
     view = MapView(layout="mosaic" if isinstance(items, Images) else "tsne", switches=True)
     for detail in (1, 1 / 2, 1 / 4, 1 / 8, 1 / 16):
@@ -55,8 +55,9 @@ def report_html(
             title=title,
             collection=collection,
             noun=NOUNS[items.kind],
+            most_courses=MOST_COURSES,
             on_map=len(shown.rows),
-            payload=map_payload(shown, clusterings, maps, view),
+            payload=map_payload(shown, clusterings, maps, view) | {"layouts": PLAIN_LAYOUTS},
             sections=[_section(collection, each, terms, most_cards) for each in clusterings],
             relations=matrices(list(pairwise(groupings))),
             map_script=map_script(),
@@ -75,22 +76,13 @@ def _section(
         for name in collection.label_columns
     )
     against = matrices([(each, Labeling.of_clustering(clustering)) for each in references])
+    dates = collection.date_columns
     return {
         "clustering": clustering,
+        "colours": colours_for(clustering.groups),
         "groups": int((clustering.sizes > 0).sum()),
         "aside": int((clustering.labels == ASIDE).sum()),
         "cards": cards(collection, clustering, terms, most_cards),
-        "trend": _trend(collection, clustering),
+        "timeline": timeline(collection.typed(dates[0]), clustering) if dates else None,
         "matrices": sorted(against, key=lambda matrix: -matrix.scores.nmi),
     }
-
-
-def _trend(collection: Collection, clustering: Clustering) -> str | None:
-    if not collection.date_columns or (clustering.sizes > 0).sum() > MOST_TREND_LINES:
-        return None
-    column = collection.date_columns[0]
-    counts = popularity(collection.typed(column), clustering)
-    if len(counts) < 2:
-        return None
-    svg = figure_bytes(figures.trends(counts, clustering), "svg")
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"

@@ -10,10 +10,11 @@ import numpy as np
 from clustering_core.analysis.cross_table import CrossTable, Labeling, cross_table
 from clustering_core.analysis.keywords import Terms, keywords
 from clustering_core.analysis.notable import representative
+from clustering_core.analysis.telling import telling_texts
 from clustering_core.analysis.traits import Trait, traits
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
-from clustering_core.data.items import Images, Table
+from clustering_core.data.items import Images, Table, Texts
 from clustering_core.presentation.captions import captions
 from clustering_core.presentation.palette import colours_for
 from clustering_core.presentation.thumbnails import data_uri, thumbnail_uri
@@ -74,7 +75,11 @@ def cards(
         elif isinstance(items, Table):
             card = replace(card, traits=tuple(columns[group]))
         else:
-            rows = representative(clustering, group, TEXTS)
+            rows = (
+                telling_texts(items.texts, clustering, group, words[group], TEXTS)
+                if isinstance(items, Texts)
+                else representative(clustering, group, TEXTS)
+            )
             card = replace(card, texts=tuple(captions(collection, rows, TEXT_CHARACTERS)))
         if words and (cloud := word_cloud(words[group], colour)):
             card = replace(card, cloud=data_uri(cloud), words=tuple(words[group])[:10])

@@ -47,8 +47,8 @@ def count_curves(curves: Curves) -> go.Figure:
     """The elbow and silhouette curves by number of groups, with the recommendation marked."""
     spread = curves.inertia / curves.inertia.max(initial=TINY)
     lines = {
-        "Spread inside groups (find the elbow)": (curves.ks, spread),
-        "Silhouette (higher is better)": (curves.ks, curves.silhouette),
+        "Spread inside groups (look for the bend)": (curves.ks, spread),
+        "How well they stand apart (silhouette)": (curves.ks, curves.silhouette),
     }
     figure = loss_curves(lines, unit="Number of groups").update_traces(mode="lines+markers")
     figure.add_scatter(
@@ -58,6 +58,9 @@ def count_curves(curves: Curves) -> go.Figure:
         mode="lines",
         line={"color": ASIDE_COLOUR, "dash": "dash"},
     )
+    # The choice lies among the small numbers, which a linear axis would squeeze into a corner.
+    marks = [k for k in (1, 2, 3, 5, 10, 20, 30, 50, 100, 200) if k <= max(curves.ks)]
+    figure.update_xaxes(type="log", tickvals=marks)
     return figure.update_layout(height=340, legend={"orientation": "h", "y": 1.15})
 
 

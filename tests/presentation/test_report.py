@@ -43,3 +43,13 @@ def test_a_table_shows_traits_trends_and_agreement_but_no_empty_group():
 def test_one_item_of_any_kind_makes_a_report(data):
     page = report_html(load(data), [grouping([0])], {"": {"tsne": np.zeros((1, 2))}}, "One")
     assert " in 1 group." in page
+
+
+def test_the_report_opens_with_its_findings():
+    days = pd.date_range("2024-01-01", periods=60).astype(str)
+    collection = load(pd.DataFrame({"price": np.arange(60.0), "day": days}))
+    page = report_html(collection, [grouping([0] * 30 + [1] * 30, ["<old>", "new"])], {}, "Prices")
+    findings = page[page.index('<ul class="findings">') : page.index('<div id="map">')]
+    assert "The largest groups are “&lt;old&gt;” (50%) and “new” (50%)." in findings
+    assert "“new” rose from 0% of the rows before 31 Jan 2024 to 100% since then." in findings
+    assert "“&lt;old&gt;” fell from 100%" in findings
