@@ -10,6 +10,7 @@ import streamlit as st
 from clustering_core.arrays import sample_rows
 from clustering_core.data.demos import DEMOS, PREFIX, PUBLIC_SETS
 from clustering_core.data.wording import counted
+from clustering_core.interests.catalogue import entries_for
 from clustering_core.paths import ASSETS
 from clustering_core.workspace.collections import CollectionInfo
 from clustering_core.workspace.workspace import shared_workspace
@@ -19,6 +20,7 @@ from pages.widgets.feedback import confirm, explained
 from pages.widgets.gallery import Shelf, gallery
 from pages.widgets.heading import heading
 from pages.widgets.place import go, locate, look_at
+from pages.widgets.steering import Form
 from pages.widgets.text import items, plain, size
 from pages.widgets.tiles import tiles
 
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
 ICONS = {"images": "imagesmode", "texts": "notes", "table": "table", "vectors": "data_array"}
 PREVIEW_PICTURES = 30
 PREVIEW_ROWS = 200
+SHORTCUTS = 2
+"""So many of the built-in interests have a button that opens Steer with their card ticked."""
 
 
 def data_page() -> None:
@@ -128,6 +132,10 @@ def describe(info: CollectionInfo) -> None:
         if collection.notes:
             st.badge(f"{len(collection.notes):,} left out", color="orange")
         st.space("stretch")
+        for name, entry in list(entries_for(info.kind).items())[:SHORTCUTS]:
+            if st.button(f"By {entry.title.lower()}"):
+                Form(info.id, collection).set_tick(name)
+                go("steer")
         if st.button("Choose how to group", type="primary", icon=":material/arrow_forward:"):
             go("steer")
     if collection.kind == "images":

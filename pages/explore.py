@@ -72,7 +72,7 @@ def chosen_layout(shown: Shown) -> str:
         list(LAYOUTS),
         default="mosaic" if kind == "images" else "tsne",
         required=True,
-        format_func=lambda key: LAYOUTS[key] if key == "mosaic" else f"{LAYOUTS[key]} map",
+        format_func=LAYOUTS.__getitem__,
         label_visibility="collapsed",
         size="large",
         key=f"layout-{kind}",
@@ -101,7 +101,7 @@ def colour_and_filter(shown: Shown) -> tuple[str | None, Ints | None]:
 
 
 def still_to_come(jobs: dict[str, Job], layout: str) -> None:
-    for key, what in {layout: f"The {LAYOUTS[layout]} map", "names": "The groups' names"}.items():
+    for key, what in {layout: f"The {LAYOUTS[layout]}", "names": "The groups' names"}.items():
         if key in jobs and jobs[key].error:
             st.warning(f"{what} could not be made. {plain(jobs[key].error)}")
         elif key in jobs:

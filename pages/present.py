@@ -3,7 +3,7 @@
 import streamlit as st
 
 from clustering_core.data.wording import counted
-from clustering_core.presentation.map_data import MapView
+from clustering_core.presentation.map_data import PLAIN_LAYOUTS, MapView
 from pages.widgets.details import trends, word_clouds
 from pages.widgets.gallery import gallery
 from pages.widgets.group_map import group_map
@@ -31,13 +31,12 @@ def present_page() -> None:
             )
             grouping_switch(run, names, shown.clustering.name)
             st.space("stretch")
-            layouts = {"mosaic": "Blocks", "tsne": "Map"}
             layout = st.pills(
                 "Layout",
-                list(layouts),
+                list(PLAIN_LAYOUTS),
                 default="mosaic" if collection.kind == "images" else "tsne",
                 required=True,
-                format_func=layouts.__getitem__,
+                format_func=PLAIN_LAYOUTS.__getitem__,
                 label_visibility="collapsed",
             )
             if st.button("Leave", icon=":material/close:", type="tertiary"):

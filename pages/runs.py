@@ -66,14 +66,10 @@ def go_on_to_explore(run: Run, names: list[str]) -> None:
         go("explore")
 
 
-def trains(run: Run) -> bool:
-    return "full" in METHODS[run.request.method].depths
-
-
 def actions(run: Run) -> None:
     workspace = shared_workspace()
     if run.active:
-        if run.state == "running" and trains(run):
+        if run.state == "running" and METHODS[run.request.method].trains:
             st.button(
                 "Finish early",
                 help="End the training now and keep the result so far.",
@@ -122,18 +118,29 @@ def live(run_id: str, state: str, names: list[str]) -> None:
     if run.state == "queued":
         st.caption("It starts as soon as the work before it is done.")
     else:
-        st.caption(f"Running for {duration(run.seconds)} on {plain(run.status.device or 'CPU')}")
+        timing(f"Running for {duration(run.seconds)}", run)
     remarks(run)
     if curves := workspace.runs.losses(run_id):
         title, terms = list(curves.items())[-1]
-        show_figure(loss_curves(terms, f"{title}: the loss falls as it learns", "Round"), "loss")
+        # Only whoever chose a method that trains has asked to watch it.
+        trains = METHODS[run.request.method].trains
+        with st.expander("How the fit improves", trains, type="compact", on_change="rerun") as box:
+            if box.open:
+                chart = loss_curves(terms, f"{title}: the loss falls as it learns", "Round")
+                show_figure(chart, "loss")
+
+
+def timing(sentence: str, run: Run) -> None:
+    """With the device. Its engine and precision, which follow in brackets, go to the tooltip."""
+    device, _, engine = (run.status.device or "CPU").partition(" (")
+    st.caption(f"{sentence} on {plain(device)}", help=plain(engine.rstrip(")")) or None)
 
 
 def ending(run: Run, names: list[str]) -> None:
     if run.error:
         st.error(plain(run.error), icon=":material/error:")
     elif run.state == "done":
-        st.caption(f"Took {duration(run.seconds)} on {plain(run.status.device or 'CPU')}")
+        timing(f"Took {duration(run.seconds)}", run)
     remarks(run)
     if not names and st.button("Try another way of grouping", icon=":material/explore:"):
         go("steer")

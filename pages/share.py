@@ -8,14 +8,17 @@ from typing import Literal
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from clustering_core.analysis.projections import PROJECTIONS
 from clustering_core.analysis.trends import popularity
+from clustering_core.clustering import Clustering
+from clustering_core.data.wording import listed, listing
 from clustering_core.presentation import figures, recipes
+from clustering_core.presentation.map_data import LAYOUTS
 from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.adding import add_collection
 from pages.widgets.downloads import download, table_download, whole_clusterings
 from pages.widgets.labelings import column_values
 from pages.widgets.matrices import confusion
+from pages.widgets.naming import naming_button
 from pages.widgets.place import go, locate
 from pages.widgets.shown import Shown, open_result
 from pages.widgets.text import plain
@@ -27,17 +30,25 @@ def share_page() -> None:
     shown = open_result(locate(), "Share")
     if shown.clustering.provisional:
         return
+    names(shown)
     with st.grid(3, min_column_width=300):
-        for card in (present, report, table, folders, figure_files, new_items):
+        for card in (folders, report, table, present, figure_files, new_items):
             card(shown)
     repeat(shown)
 
 
+def names(shown: Shown) -> None:
+    """Automatic names are guesses, and here they are about to reach other people."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.caption(f"Others will see these names: {plain(listing(shown.groups.values(), 10))}.")
+        naming_button(shown, "Name the groups")
+
+
 def present(shown: Shown) -> None:
     with st.card("Present it", icon=":material/co_present:"):
-        st.markdown("The map and the groups on a whole screen, with no tools and no jargon.")
+        st.markdown("The map and the groups on a whole screen, for a meeting.")
         st.space("stretch")
-        if st.button("Present", type="primary", icon=":material/play_arrow:"):
+        if st.button("Present", icon=":material/play_arrow:"):
             go("present")
 
 
@@ -51,7 +62,8 @@ def report(shown: Shown) -> None:
 
     with st.card("Send a report", icon=":material/mail:"):
         st.markdown(
-            "One file with the live map, which opens in any browser. It contains your data."
+            "The findings, the live map and samples of each group, in one file for any browser. "
+            "It contains your data."
         )
         st.space("stretch")
         download("Report", f"{shown.run.name}.html", make)
@@ -67,19 +79,24 @@ def table(shown: Shown) -> None:
 
 
 def folders(shown: Shown) -> None:
-    def make() -> io.BytesIO:
+    def make(clusterings: list[Clustering]) -> io.BytesIO:
         from clustering_core.presentation.folders import write_sorted_zip
 
-        write_sorted_zip(shown.collection, shown.clustering, archive := io.BytesIO())
+        write_sorted_zip(shown.collection, clusterings, archive := io.BytesIO())
         return archive
 
     if shown.collection.kind != "images":
         return
-    title = shown.clustering.title
+    every, name, title = whole_clusterings(shown), shown.run.name, shown.clustering.title
     with st.card("Sort into folders", icon=":material/folder_zip:"):
-        st.markdown(f"Your original pictures, in one folder for each group of **{plain(title)}**.")
+        ways = listed([f"**{plain(each.title)}**" for each in every])
+        st.markdown(f"Your original pictures, in one folder for each group of {ways}.")
         st.space("stretch")
-        download("ZIP", f"{shown.collection.name} by {title}.zip", make)
+        with st.container(horizontal=True, gap="xsmall"):
+            download("ZIP", f"{name}.zip", partial(make, every))
+            if len(every) > 1:
+                alone = partial(make, [shown.clustering])
+                download(f"Only {plain(title)}", f"{name} ({title}).zip", alone)
 
 
 def figure_files(shown: Shown) -> None:
@@ -104,7 +121,7 @@ def figure_choices(shown: Shown) -> dict[str, Callable[[], Figure]]:
     clustering, collection = shown.clustering, shown.collection
     offered: dict[str, Callable[[], Figure]] = {}
     for key, xy in shared_workspace().results.maps(shown.run.id, clustering.name).items():
-        offered[f"{PROJECTIONS[key]} map"] = partial(figures.scatter_map, xy, clustering)
+        offered[LAYOUTS[key]] = partial(figures.scatter_map, xy, clustering)
     for name in collection.label_columns:
         offered[f"Confusion matrix against {name}"] = partial(
             figures.matrix, confusion(shown, name)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from clustering_core import pipeline
 from clustering_core.data.items import Table
-from clustering_core.data.wording import counted
+from clustering_core.data.wording import counted, listed
 from clustering_core.errors import InputError
 from clustering_core.interests.catalogue import Entry, entries_for, title
 from clustering_core.interests.syntax import LISTING_KINDS, make_request
@@ -18,7 +18,7 @@ from pages.widgets.heading import heading, need_collection, picker
 from pages.widgets.interest_cards import Previews, catalogue_card, composed_card
 from pages.widgets.place import go, locate
 from pages.widgets.steering import Form
-from pages.widgets.text import duration, items, listed, plain, size
+from pages.widgets.text import duration, items, plain, size
 
 DISCOVERIES = 4
 
@@ -141,6 +141,9 @@ def expectation(form: Form, request: Request) -> str:
 def start(form: Form, request: Request) -> None:
     with explained():
         run_id = shared_workspace().submit(form.collection_id, request)
+        for interest in request.by:
+            if interest.examples:
+                examples.drafts(form.collection_id).pop(interest.name, None)
         st.session_state["awaited"] = run_id
         go("runs", run=run_id)
 

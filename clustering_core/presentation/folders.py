@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -19,24 +19,31 @@ _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 
 
-def write_sorted_zip(collection: Collection, clustering: Clustering, file: IO[bytes]) -> None:
-    """Write the original files, unchanged. Those that were set aside get a folder too."""
+def write_sorted_zip(
+    collection: Collection, clusterings: Sequence[Clustering], file: IO[bytes]
+) -> None:
+    """Write the original files, unchanged. Those that were set aside get a folder too.
+
+    Of several clusterings, each gets a folder that holds its groups.
+    """
     images = collection.items
     if not isinstance(images, Images):
         raise InputError("Only pictures can be sorted into folders; export a table instead.")
-    folders = _apart((safe_name(name), "") for name in (*clustering.groups, "Set aside"))
     paths = [PurePosixPath(name) for name in collection.ids]
     suffixes = [
         f".{safe_name(path.suffix or _picture_format(images.read_bytes(row)))}"
         for row, path in enumerate(paths)
     ]
-    members = _apart(
-        (f"{folders[label]}/{safe_name(path.stem)}", suffix)
-        for label, path, suffix in zip(clustering.labels, paths, suffixes, strict=True)
-    )
+    tops = _apart((safe_name(f"By {each.title}"), "/") for each in clusterings)
     with zipfile.ZipFile(file, "w") as archive:
-        for row, member in enumerate(members):
-            archive.writestr(member, images.read_bytes(row))
+        for top, clustering in zip(tops if len(tops) > 1 else [""], clusterings, strict=True):
+            folders = _apart((safe_name(name), "") for name in (*clustering.groups, "Set aside"))
+            members = _apart(
+                (f"{top}{folders[label]}/{safe_name(path.stem)}", suffix)
+                for label, path, suffix in zip(clustering.labels, paths, suffixes, strict=True)
+            )
+            for row, member in enumerate(members):
+                archive.writestr(member, images.read_bytes(row))
 
 
 def safe_name(name: str) -> str:

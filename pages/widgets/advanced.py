@@ -4,7 +4,9 @@ from typing import Any
 
 import streamlit as st
 
+from clustering_core.encoding.models import ENCODERS
 from clustering_core.methods.registry import METHODS, Setting
+from clustering_core.pipeline.checks import LARGEST_SEED
 from clustering_core.request import Option
 from pages.widgets.steering import Form
 from pages.widgets.text import plain
@@ -33,7 +35,8 @@ def method_fields(form: Form) -> dict[str, Any]:
         depth = st.selectbox(
             "Depth", method.depths, format_func=DEPTHS.__getitem__, **form.kept(f"depth-{name}")
         )
-        seed = st.number_input("Seed", 0, 2**31 - 1, width=160, **form.kept("seed"))
+        encoder = _encoder(form)
+        seed = st.number_input("Seed", 0, LARGEST_SEED, width=160, **form.kept("seed"))
     st.caption(plain(method.description))
     options = {}
     settings = method.options(depth)
@@ -44,7 +47,7 @@ def method_fields(form: Form) -> dict[str, Any]:
                 value = _setting(setting, form.kept(f"set-{name}-{depth}-{setting.name}"))
                 if value != setting.default:
                     options[setting.name] = value
-    return {"method": name, "depth": depth, "seed": seed, "options": options}
+    return {"method": name, "depth": depth, "encoder": encoder, "seed": seed, "options": options}
 
 
 def comparison_fields(form: Form) -> tuple[list[str], int]:
@@ -58,6 +61,19 @@ def comparison_fields(form: Form) -> tuple[list[str], int]:
         **form.kept("compared"),
     )
     return methods, st.number_input("Seeds for each", 1, 20, 3, width=160, **form.kept("seeds"))
+
+
+def _encoder(form: Form) -> str | None:
+    if not (encoders := ENCODERS.get(form.collection.kind)):
+        return None
+    return st.selectbox(
+        "Encoder",
+        list(encoders),
+        None,
+        placeholder="Automatic",
+        help="For a grouping by overall likeness.",
+        **form.kept("encoder"),
+    )
 
 
 def _setting(setting: Setting, kept: dict[str, Any]) -> Option:

@@ -5,21 +5,21 @@ from dataclasses import replace
 import streamlit as st
 
 from clustering_core.analysis.group_count import Curves, count_curves
-from clustering_core.analysis.keywords import Terms, count_terms, keywords
-from clustering_core.analysis.trends import popularity
-from clustering_core.data.items import Texts
+from clustering_core.analysis.trends import PEAK, popularity
+from clustering_core.data.wording import NOUNS
 from clustering_core.presentation import figures, training_figures
 from clustering_core.presentation.thumbnails import data_uri
+from clustering_core.presentation.timeline import Timeline, percent, timeline
 from clustering_core.presentation.word_clouds import word_cloud
-from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.correcting import edit
 from pages.widgets.figure import show_figure
 from pages.widgets.gallery import Shelf, Tile, gallery
 from pages.widgets.group_shelves import shelf_of
 from pages.widgets.labelings import column_values
 from pages.widgets.paging import page_of
-from pages.widgets.shown import Shown, remembered, remembered_by_space
+from pages.widgets.shown import Shown, remembered_by_space
 from pages.widgets.text import plain
+from pages.widgets.words import group_keywords
 
 CLOUDS_PER_PAGE = 12
 
@@ -35,7 +35,7 @@ def notes(shown: Shown) -> None:
 def word_clouds(shown: Shown) -> None:
     """The words that set each group apart."""
     st.caption("The larger a word, the more it sets its group apart from the others.")
-    slot, weights = st.container(), _keywords(shown)
+    slot, weights = st.container(), group_keywords(shown)
     shelves: list[Shelf] = []
     for group in page_of(list(shown.groups), CLOUDS_PER_PAGE, "clouds"):
         shelf = shelf_of(shown, group)
@@ -48,11 +48,31 @@ def word_clouds(shown: Shown) -> None:
 
 
 def trends(shown: Shown) -> None:
-    """Each group's popularity over time."""
-    dates = shown.collection.date_columns
-    column = st.selectbox("Date", dates, width=260) if len(dates) > 1 else dates[0]
-    index = popularity(column_values(shown.run.collection, column), shown.clustering)
-    show_figure(figures.trends(index, shown.clustering), "trends")
+    """Which groups rose and fell, and each group's popularity over time."""
+    columns = shown.collection.date_columns
+    column = st.selectbox("Date", columns, width=260) if len(columns) > 1 else columns[0]
+    dates = column_values(shown.run.collection, column)
+    if moves := timeline(dates, shown.clustering):
+        findings = moves.findings(NOUNS[shown.collection.kind])
+        st.markdown("\n".join(f"- {plain(sentence)}" for sentence in findings))
+        _courses(moves)
+    show_figure(figures.trends(popularity(dates, shown.clustering), shown.clustering), "trends")
+
+
+def _courses(moves: Timeline) -> None:
+    span = f"{moves.periods[0]} to {moves.periods[-1]}"
+    rows = [
+        {
+            "Group": course.name,
+            span: course.popularity,
+            f"Share before {moves.turn}": percent(course.shift.before),
+            "Share since": percent(course.shift.after),
+            "Change": course.move,
+        }
+        for course in moves.courses
+    ]
+    bars = st.column_config.BarChartColumn(width="large", y_min=0, y_max=PEAK, color="primary")
+    st.dataframe(rows, hide_index=True, column_config={span: bars})
 
 
 def group_count(shown: Shown) -> None:
@@ -76,19 +96,6 @@ def group_count(shown: Shown) -> None:
 @remembered_by_space
 def _curves(shown: Shown) -> Curves:
     return count_curves(shown.clustering.space)
-
-
-@remembered
-def _keywords(shown: Shown) -> list[dict[str, float]]:
-    clustering = shown.clustering
-    return keywords(_terms(shown.run.collection), clustering.labels, len(clustering.groups))
-
-
-@st.cache_resource(max_entries=3, show_spinner="Counting words…")
-def _terms(collection_id: str) -> Terms:
-    texts = shared_workspace().collections.open(collection_id).items
-    assert isinstance(texts, Texts)
-    return count_terms(texts.texts)
 
 
 @st.cache_resource(max_entries=200, show_spinner=False)

@@ -20,7 +20,7 @@ from pages.widgets.place import go
 from pages.widgets.shown import Shown, remembered, watch
 from pages.widgets.text import plain
 
-SCORE_NAMES = {"acc": "ACC", "nmi": "NMI", "ari": "ARI", "jaccard": "Jaccard"}
+SCORE_NAMES = {"acc": "ACC", "nmi": "NMI", "ari": "ARI", "jaccard": "Pair Jaccard"}
 
 
 def solidity(shown: Shown) -> None:

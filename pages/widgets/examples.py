@@ -24,6 +24,8 @@ MOST_PAGES = 20
 
 def examples_card(form: Form) -> bool:
     """Whether the user wants to give examples."""
+    if OWN.name in drafts(form.collection_id) and form.key("tick-examples") not in st.session_state:
+        form.set_tick("examples")
     with form.card("examples"):
         return form.tick("examples", "Examples", "Click a few items into groups; the rest follow.")
 
@@ -34,18 +36,32 @@ def with_examples(form: Form, interests: list[Interest], runs: list[Run]) -> lis
         with st.container(horizontal=True):
             target = _target(form, interests)
             run, earlier = _last_examples(form, target.name, runs)
-            groups = _groups(form, target, earlier)
-        given = st.session_state.setdefault(form.key(f"given-{target.name}"), dict(earlier))
+            key, unsent = form.key(f"given-{target.name}"), drafts(form.collection_id)
+            # What the session found is kept apart, because a widget's default must not move.
+            found = st.session_state.setdefault(f"{key}-found", unsent.get(target.name, earlier))
+            groups = _groups(form, target, found)
+        given = st.session_state.setdefault(key, dict(found))
         offer = _random_rows(form)
         if run:
             st.caption("First come the items whose answer would help most, then your examples.")
             offer = [*_helpful(run.id, target.name, list(earlier)), *earlier, *offer]
         _chooser(form, tuple(dict.fromkeys(groups)), given, list(dict.fromkeys(offer)))
-    examples = {form.collection.ids[row]: group for row, group in given.items() if group in groups}
+    valid = {row: group for row, group in given.items() if group in groups}
+    if valid and valid != earlier:
+        unsent[target.name] = valid
+    else:
+        unsent.pop(target.name, None)
+    examples = {form.collection.ids[row]: group for row, group in valid.items()}
     filled = target.model_copy(update={"examples": examples})
     if target is OWN:
         return [filled, *interests]
     return [filled if interest is target else interest for interest in interests]
+
+
+@st.cache_resource(max_entries=100, show_spinner=False)
+def drafts(collection_id: str) -> dict[str, dict[int, str]]:
+    """Examples that no run holds yet, by interest. The server keeps them through a reload."""
+    return {}
 
 
 def _target(form: Form, interests: list[Interest]) -> Interest:

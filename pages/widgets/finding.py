@@ -11,7 +11,7 @@ from clustering_core.clustering import ASIDE
 from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.feedback import toasted
 from pages.widgets.selection import Selection, select
-from pages.widgets.shown import Shown, remembered_by_space
+from pages.widgets.shown import Shown
 
 FOUND = 60
 WITH_MEANING = ("images", "texts")
@@ -74,12 +74,9 @@ def _helpful(shown: Shown) -> Selection:
 
 
 def _outliers(shown: Shown) -> Selection:
-    return Selection("Outliers", _loneliest(shown), "The least like any other comes first.")
-
-
-@remembered_by_space
-def _loneliest(shown: Shown) -> Ints:
-    return notable.outliers(shown.clustering.space, min(FOUND, len(shown.collection) // 10 + 1))
+    count = min(FOUND, len(shown.collection) // 10 + 1)
+    rows = shared_workspace().results.outliers(shown.run.id, shown.clustering.name, count)
+    return Selection("Outliers", rows, "The least like any other comes first.")
 
 
 def _duplicates(shown: Shown) -> Selection:

@@ -6,14 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from clustering_core.analysis.notable import representative
+from clustering_core.analysis.telling import telling_texts
 from clustering_core.analysis.traits import traits
-from clustering_core.data.items import Table
+from clustering_core.arrays import Ints
+from clustering_core.data.items import Table, Texts
 from clustering_core.data.wording import counted
 from clustering_core.presentation.palette import colours_for
 from pages.widgets.gallery import Shelf, Tile
 from pages.widgets.shown import Shown, remembered
 from pages.widgets.text import items
 from pages.widgets.tiles import tiles
+from pages.widgets.words import group_keywords
 
 SAMPLES = {"images": 7, "texts": 2}
 
@@ -36,12 +39,17 @@ def group_shelves(shown: Shown, groups: tuple[int, ...]) -> list[Shelf]:
     if kind == "table":
         phrases = _traits(shown)
         return [shelf_of(shown, group, [Tile(text=phrases[group])]) for group in groups]
-    samples = {
-        group: representative(shown.clustering, group, SAMPLES.get(kind, 0)) for group in groups
-    }
     return [
-        shelf_of(shown, group, tiles(shown.run.collection, rows)) for group, rows in samples.items()
+        shelf_of(shown, group, tiles(shown.run.collection, _samples(shown, group)))
+        for group in groups
     ]
+
+
+def _samples(shown: Shown, group: int) -> Ints:
+    texts, count = shown.collection.items, SAMPLES.get(shown.collection.kind, 0)
+    if not isinstance(texts, Texts):
+        return representative(shown.clustering, group, count)
+    return telling_texts(texts.texts, shown.clustering, group, group_keywords(shown)[group], count)
 
 
 @remembered

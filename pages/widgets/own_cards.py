@@ -74,8 +74,10 @@ def column_cards(form: Form, table: Table) -> list[Interest]:
                 break
     with form.card("ignore"):
         summary = "Take a column's effect out of all the others, such as a batch or a site."
-        if form.tick("ignore", "Ignore a column", summary):
-            chosen = tuple(st.multiselect("Columns to ignore", columns, **form.kept("ignore")))
+        if form.tick("ignore", "Without a column's effect", summary):
+            chosen = tuple(
+                st.multiselect("Columns whose effect to remove", columns, **form.kept("ignore"))
+            )
             found.append(
                 Interest(name="ignore", kind="ignore", words=chosen, k=form.count("ignore"))
             )

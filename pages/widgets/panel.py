@@ -14,6 +14,7 @@ from pages.widgets import correcting, finding
 from pages.widgets.feedback import finished
 from pages.widgets.gallery import Clicks, Shelf, Tile, gallery
 from pages.widgets.group_shelves import SAMPLES, group_shelves
+from pages.widgets.naming import naming_button
 from pages.widgets.paging import page_of
 from pages.widgets.selection import Selection, select
 from pages.widgets.shown import Shown
@@ -28,7 +29,9 @@ ORDERS = {"Typical first": typical, "Doubtful first": doubtful}
 def group_list(shown: Shown) -> None:
     """Every group with a few of its items. A click opens one."""
     _surprises(shown)
-    st.caption("Click a group to open it, or lasso items on the map.")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.caption("Click a group to open it, or lasso items on the map.")
+        naming_button(shown, "Name them", size="small")
     slot = st.container()
     groups = tuple(page_of(list(shown.groups), GROUPS_PER_PAGE, "groups"))
     clicks = Clicks("shelf", lambda place: select(shown, Selection("", group=groups[place])))

@@ -34,6 +34,10 @@ class Form:
         st.caption(summary)
         return ticked
 
+    def set_tick(self, name: str) -> None:
+        """Tick a card that has not been drawn yet."""
+        st.session_state[self.key(f"tick-{name}")] = True
+
     def count(self, name: str) -> int | None:
         """The number of groups, or None to have it estimated. Giving one ticks its card."""
         return st.number_input(
@@ -43,6 +47,6 @@ class Form:
             placeholder="Groups: auto",
             label_visibility="collapsed",
             width=176,
-            on_change=lambda: st.session_state.update({self.key(f"tick-{name}"): True}),
+            on_change=lambda: self.set_tick(name),
             **self.kept(f"k-{name}"),
         )

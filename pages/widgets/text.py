@@ -2,15 +2,12 @@
 
 import re
 import string
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TypeVar
 
-from clustering_core.data.wording import counted
+from clustering_core.data.wording import NOUNS, counted, numbered_repeats
 
 K = TypeVar("K")
-
-NOUNS = {"images": "picture", "texts": "text", "table": "row", "vectors": "vector"}
 
 _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 # Streamlit looks for emoji codes, icons and addresses after it has removed the backslashes.
@@ -29,11 +26,6 @@ def items(count: int, kind: str) -> str:
     return counted(count, NOUNS[kind])
 
 
-def listed(words: Sequence[str]) -> str:
-    """Such as "colour, shape and pose"."""
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
-
-
 def duration(seconds: float) -> str:
     """In the largest unit that needs no decimals."""
     if seconds < 100:
@@ -50,9 +42,4 @@ def size(count: int) -> str:
 
 def distinct(names: Mapping[K, str]) -> dict[K, str]:
     """Options for a widget. The browser reports a choice by its text, so repeats are numbered."""
-    seen: Counter[str] = Counter()
-    numbered = {}
-    for key, name in names.items():
-        seen[name] += 1
-        numbered[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
-    return numbered
+    return dict(zip(names, numbered_repeats(names.values()), strict=True))

@@ -52,3 +52,27 @@ def test_new_items_are_queued_for_these_groups(visit, workspace):
     assert "desk" in app.at.query_params["by"]
     applied = workspace.runs.all()[0]
     assert (applied.applies, workspace.collections.get(applied.collection).items) == (run_id, 9)
+
+
+def test_two_groupings_come_in_one_zip_or_alone(visit, workspace, files):
+    discs = add(workspace, "discs.zip", picture_zip())
+    plant(workspace, discs, grouping([0, 1] * 12, "AB"), grouping([0, 1, 2] * 8, "XYZ", "second"))
+    visit("share")
+
+    def tops(label):
+        return {name.split("/")[0] for name in zipfile.ZipFile(files[label][1]()).namelist()}
+
+    assert (tops("ZIP"), tops("Only First")) == ({"By First", "By Second"}, {"A", "B"})
+
+
+def test_one_form_names_the_run_and_the_groups_of_every_grouping(visit, workspace):
+    run_id = plant_messages(workspace)
+    app = visit("share").click("Name the groups")
+    typed = {"Apples": "Things", "Boats": "Things", "Odd": "Upstairs"}
+    for field in app.at.text_input:
+        field.set_value(typed.get(field.value, field.value))
+    app.widget("text_input", "Title of the report and the files").set_value("March")
+    assert 'see these names: "Things" and "Clouds".' in app.click("Save the names").text
+    assert workspace.runs.get(run_id).name == "March"
+    assert workspace.results.get(run_id, "subject").sizes.tolist() == [0, 40, 20]
+    assert workspace.results.get(run_id, "desk").groups == ("Even", "Upstairs")

@@ -23,6 +23,12 @@ def test_three_clicks_start_a_steered_run(visit, workspace):
     assert app.at.title[0].value == "Runs"
 
 
+def test_a_shortcut_on_data_ticks_its_card(visit, workspace, messages):
+    app = visit("data").click("By topic")
+    app.at.switch_page("steer.py")
+    assert started(app.run(), workspace).by == (Interest(name="topic", kind="topic"),)
+
+
 def test_a_strength_redraws_the_preview_and_reaches_the_request(visit, workspace):
     key = add(workspace, "discs.zip", picture_zip()).id
     app = visit("steer")
@@ -64,6 +70,16 @@ def test_examples_can_correct_another_interest(visit, workspace, messages):
     assert started(app, workspace).by == (corrected,)
 
 
+def test_examples_outlast_the_session_until_they_are_started(visit, workspace, messages):
+    app = visit("steer").set("checkbox", "Examples", True)
+    app.set("text_input", "Names of the groups, with commas between", "fruit, sea")
+    app.at.session_state[f"given-examples-{messages.id}"] = {0: "fruit", 4: "sea"}
+    app.run()
+    (interest,) = started(visit("steer"), workspace).by
+    assert interest.examples == {"1": "fruit", "5": "sea"}
+    assert not visit("steer").widget("checkbox", "Examples").value
+
+
 def test_after_a_run_the_most_helpful_items_are_offered_first(visit, workspace, messages):
     asked = Interest(name="examples", kind="examples", examples={"1": "A", "2": "B"})
     result = grouping([0, 1] * 30, "AB", "examples")
@@ -76,8 +92,10 @@ def test_after_a_run_the_most_helpful_items_are_offered_first(visit, workspace, 
 def test_a_table_is_steered_by_its_columns(visit, workspace):
     workspace.collections.add("demo:wine")
     app = visit("steer").set("checkbox", "Chosen columns", True)
-    app.set("multiselect", "Columns", ["alcohol", "hue"]).set("checkbox", "Ignore a column", True)
-    app.set("multiselect", "Columns to ignore", ["ash"])
+    app.set("multiselect", "Columns", ["alcohol", "hue"]).set(
+        "checkbox", "Without a column's effect", True
+    )
+    app.set("multiselect", "Columns whose effect to remove", ["ash"])
     chosen = [(each.kind, each.words) for each in started(app, workspace).by]
     assert chosen == [("columns", ("alcohol", "hue")), ("ignore", ("ash",))]
 

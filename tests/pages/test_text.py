@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pages.widgets.text import JOINER, distinct, duration, listed, plain, size
+from clustering_core.data.wording import listed
+from pages.widgets.text import JOINER, distinct, duration, plain, size
 
 
 @given(st.text(st.sampled_from("ab1 \n*_`[]()!<>&#;:@\\~$-.|/w"), min_size=1))

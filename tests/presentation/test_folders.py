@@ -13,9 +13,9 @@ from clustering_core.presentation.folders import safe_name, write_sorted_zip
 from tests.groupings import grouping
 
 
-def sorted_zip(collection, clustering):
+def sorted_zip(collection, *clusterings):
     file = io.BytesIO()
-    write_sorted_zip(collection, clustering, file)
+    write_sorted_zip(collection, clusterings, file)
     return zipfile.ZipFile(file)
 
 
@@ -33,6 +33,18 @@ def test_namesakes_all_survive_unchanged(tmp_path):
 def test_pictures_without_a_file_get_an_ending():
     digits = load("demo:digits")
     assert sorted_zip(digits, grouping([0] * len(digits))).namelist()[0] == "Group 1/1.png"
+
+
+def test_each_of_several_groupings_gets_a_folder_even_if_they_share_a_title(tmp_path):
+    for shade, name in enumerate("ab"):
+        Image.new("L", (8, 8), 40 * shade).save(tmp_path / f"{name}.png")
+    first, second = grouping([0, 1], "xy", title="A/B"), grouping([0, -1], "z", title="A/B")
+    assert sorted_zip(load(tmp_path), first, second).namelist() == [
+        "By A_B/x/a.png",
+        "By A_B/y/b.png",
+        "By A_B (2)/z/a.png",
+        "By A_B (2)/Set aside/b.png",
+    ]
 
 
 def test_only_pictures_are_sorted():
