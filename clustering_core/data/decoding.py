@@ -1,6 +1,9 @@
 """Bytes to text."""
 
+import codecs
 import io
+import re
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +20,10 @@ OF_TEXTS = (
 """What Excel and Notepad write. Rarer encodings would only add wrong guesses."""
 OF_NAMES = (*_EVERYWHERE, "cp850", "cp852", "cp866", "cp1252")
 """What ZIP tools write."""
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
 _TELLING_LINES = 2_000
+_CONTEXT_BYTES = 1_000
 
 
 class Decoded(NamedTuple):
@@ -28,9 +34,10 @@ class Decoded(NamedTuple):
 
 
 def encoding_of(data: bytes, among: tuple[str, ...]) -> str | None:
-    """chardet's answer. Lines of plain ASCII would drown the few that tell."""
-    telling = islice((line for line in io.BytesIO(data) if not line.isascii()), _TELLING_LINES)
-    return chardet.detect(b"".join(telling), include_encodings=among)["encoding"]
+    """chardet's answer. It reads only the start, where plain ASCII would drown what tells."""
+    if not data.startswith(_WIDE_MARKS):  # Cutting these into lines would cut through characters.
+        data = b"".join(islice(_telling_lines(data), _TELLING_LINES))
+    return chardet.detect(data, include_encodings=among)["encoding"]
 
 
 def decode_text(data: bytes, encoding: str | None, subject: str) -> Decoded:
@@ -52,3 +59,9 @@ def decode_text(data: bytes, encoding: str | None, subject: str) -> Decoded:
 def guess_remark(subject: str, encoding: str) -> str:
     """The sentence that owns up to a guessed encoding."""
     return f"Read {subject} as {encoding}; set the encoding option if letters look wrong."
+
+
+def _telling_lines(data: bytes) -> Iterator[bytes]:
+    for line in io.BytesIO(data):
+        if not line.isascii() and (first := _BEYOND_ASCII.search(line)):
+            yield line[max(first.start() - _CONTEXT_BYTES, 0) :]

@@ -4,6 +4,7 @@ import io
 import json
 from pathlib import Path
 
+import chardet
 import pandas as pd
 import pytest
 import xlsxwriter
@@ -117,6 +118,17 @@ def test_one_line_in_a_windows_encoding_among_many_plain_ones(write, text, encod
 @given(st.text(st.characters(exclude_categories=["Cs", "Cc"], exclude_characters="\ufeff")))
 def test_any_utf8_is_read_as_that_and_is_no_guess(text):
     assert decode_text(text.encode(), None, "It") == (text, None)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_byte_order_mark_decides(encoding):
+    text = "city\tsize\r\nOslo\t1\r\nÜrümqi\t2\r\nGießen\t3\r\n"
+    assert decode_text(f"\ufeff{text}".encode(encoding), None, "It") == (text, None)
+
+
+def test_an_accent_beyond_what_chardet_reads_of_a_line():
+    text = "plain " * chardet.DEFAULT_MAX_BYTES + "café"
+    assert decode_text(text.encode(), None, "It").text.endswith("café")
 
 
 def test_options_settle_what_cannot_be_known(write):
