@@ -12,6 +12,9 @@ from clustering_core.data.wording import counted
 ASIDE = -1
 """The label of an item that the user set aside."""
 
+PROJECTIONS = {"tsne": "t-SNE", "umap": "UMAP"}
+"""The maps that are drawn of a clustering's space, and their titles."""
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Clustering:

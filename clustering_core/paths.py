@@ -1,9 +1,9 @@
-"""Where the workspace and the app's own files are."""
+"""Where the workspace, the caches and the app's own files are."""
 
 import os
 from pathlib import Path
 
-from platformdirs import user_data_path
+from platformdirs import user_cache_path, user_data_path
 
 _PACKAGE = Path(__file__).parent
 
@@ -15,3 +15,8 @@ ASSETS = APP_ROOT / "assets"
 def home() -> Path:
     """The workspace folder: `REGROUP_HOME`, or the platform's user data folder."""
     return Path(os.environ.get("REGROUP_HOME") or user_data_path("regroup", False)).expanduser()
+
+
+def cache_folder() -> Path:
+    """Shared by all workspaces, and safe to delete: converted models, compiled code, data sets."""
+    return user_cache_path("regroup", False)

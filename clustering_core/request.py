@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 Option = bool | int | float | str
+Depth = Literal["quick", "full"]
 
 SINGLE = ""
 """The name of the one clustering of a request without interests."""
@@ -50,7 +51,7 @@ class Request(BaseModel):
     """The number of groups of a single clustering, and of each interest that names none."""
     encoder: Annotated[str, StringConstraints(to_lower=True)] | None = None
     """The pretrained network of a single clustering. None leaves it to the method."""
-    depth: Literal["quick", "full"] = "quick"
+    depth: Depth = "quick"
     options: dict[str, Option] = Field(default_factory=dict)
     """Settings of the method, by name."""
     seed: int = 0

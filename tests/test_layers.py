@@ -1,4 +1,6 @@
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -44,3 +46,12 @@ def test_imports_point_one_way(layer):
     assert not {name[0] for name in names} & {"streamlit", "pages"}
     used = {name[1] for name in names if name[0] == "clustering_core" and len(name) > 1}
     assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_checking_a_request_loads_no_library_that_only_fits_need():
+    script = (
+        "import sys, clustering_core.pipeline, clustering_core.workspace.workspace;"
+        "sys.exit(' '.join({'torch', 'sklearn', 'faiss'} & set(sys.modules)) or 0)"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

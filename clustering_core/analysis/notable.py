@@ -1,15 +1,15 @@
-"""Items worth a look: typical ones, doubtful ones, outliers and near-duplicates."""
+"""Items worth a look: typical ones, doubtful ones and near-duplicates."""
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from clustering_core.analysis.neighbours import neighbours, search
+from clustering_core.analysis.neighbours import neighbours
 from clustering_core.arrays import Floats, Ints, sample_rows
 from clustering_core.clustering import ASIDE, Clustering
 
 CHUNK = 50_000
-MOST_LANDMARKS = 20_000
+MOST_SAMPLED = 20_000
 NARROW = 32
 NEAR = 0.1
 """Near-duplicates are closer than this share of the usual distance between two items."""
@@ -44,16 +44,6 @@ def doubtful(clustering: Clustering, group: int | None, count: int) -> Ints:
     return members[np.argsort(clustering.confidence[members], kind="stable")[:count]]
 
 
-def outliers(space: Floats, count: int) -> Ints:
-    """The items farthest from their ten nearest neighbours, the farthest first."""
-    landmarks = np.asarray(space[sample_rows(len(space), MOST_LANDMARKS)])
-    loneliness = [
-        search(landmarks, space[first : first + CHUNK], 11).distances.mean(axis=1)
-        for first in range(0, len(space), CHUNK)
-    ]
-    return np.argsort(-np.concatenate(loneliness), kind="stable")[:count]
-
-
 def near_duplicates(features: Floats, most: int = 100) -> list[Ints]:
     """Up to `most` sets of items that are almost the same, the largest set first.
 
@@ -66,7 +56,7 @@ def near_duplicates(features: Floats, most: int = 100) -> list[Ints]:
         # Random directions keep ratios of distances well enough for so wide a margin.
         shape = (features.shape[1], NARROW)
         features = features @ np.random.default_rng(0).standard_normal(shape, np.float32)
-    usual = np.sqrt(2 * features[sample_rows(len(features), MOST_LANDMARKS)].var(axis=0).sum())
+    usual = np.sqrt(2 * features[sample_rows(len(features), MOST_SAMPLED)].var(axis=0).sum())
     indices, distances = neighbours(features, 5)
     rows, columns = np.nonzero((distances <= NEAR * usual) | (usual == 0))
     links = coo_array((np.ones(len(rows)), (rows, indices[rows, columns])), (len(features),) * 2)

@@ -4,16 +4,15 @@ import os
 import warnings
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from clustering_core.analysis.axes import principal_axes
 from clustering_core.analysis.neighbours import Neighbours
 from clustering_core.analysis.survey import Survey, surveyed
 from clustering_core.arrays import TINY, Floats
+from clustering_core.clustering import PROJECTIONS
 from clustering_core.errors import InputError
+from clustering_core.paths import cache_folder
 from clustering_core.progress import SILENT, Progress
-
-PROJECTIONS = {"tsne": "t-SNE", "umap": "UMAP"}
 
 FEWEST_MAPPED = 10
 """Below this many there are no neighbourhoods to keep, and the principal axes are the map."""
@@ -81,7 +80,7 @@ def _tsne(graph: Neighbours, start: Floats, seed: int, progress: Progress) -> Fl
 def _umap(graph: Neighbours, start: Floats, seed: int, progress: Progress) -> Floats:
     progress.stage("Drawing the UMAP map")
     # Compiling takes a minute, and is kept only if numba has a folder that it may write to.
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("regroup", False) / "numba"))
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_folder() / "numba"))
     from umap import UMAP
 
     # UMAP expects each item to be its own first neighbour.

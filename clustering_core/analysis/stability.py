@@ -9,6 +9,7 @@ from clustering_core.analysis.kmeans import distinct
 from clustering_core.analysis.separation import gap_depth
 from clustering_core.analysis.terrain import Terrain
 from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows
+from clustering_core.data.wording import listed
 
 SOLID = 0.75
 LOOSE = 0.55
@@ -115,8 +116,7 @@ def _verdict(scores: Floats, sizes: Ints) -> str:
         return "This grouping is unstable: it may reflect chance more than real groups."
     counts = {"solid": solid, "loose": len(scores) - solid - unstable, "unstable": unstable}
     parts = [f"{n} {'is' if n == 1 else 'are'} {word}" for word, n in counts.items() if n]
-    listed = " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
-    return f"Of the {len(scores)} groups, {listed}."
+    return f"Of the {len(scores)} groups, {listed(parts)}."
 
 
 def _described(scores: Floats, verdict: str) -> Stability:

@@ -1,11 +1,11 @@
 """The commands that only list things."""
 
 from datetime import datetime
-from typing import Literal
 
 from clustering_core.cli.terminal import say, show_table
 from clustering_core.encoding.models import ENCODERS
 from clustering_core.interests.catalogue import CATALOGUE
+from clustering_core.request import Depth
 from clustering_core.workspace.store import Store
 
 
@@ -58,7 +58,7 @@ def show_methods() -> None:
     )
 
 
-def show_settings(name: str, depth: Literal["quick", "full"]) -> None:
+def show_settings(name: str, depth: Depth) -> None:
     """What `--set` can change for one method."""
     from clustering_core.methods.registry import METHODS, check_method
 

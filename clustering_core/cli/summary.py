@@ -9,12 +9,11 @@ from clustering_core.api.result import Result
 from clustering_core.cli.terminal import say, show_table
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
-from clustering_core.data.wording import NOUNS, counted
+from clustering_core.data.wording import NOUNS, SCORE_NAMES, counted
 
 MOST_GROUPS = 20
 MOST_REASONS = 5
-_SCORES = ("acc", "nmi", "ari", "jaccard")
-_SCORE_HEADINGS = ("ACC", "NMI", "ARI", "Pair Jaccard")
+_SCORE_HEADINGS = tuple(SCORE_NAMES.values())
 
 
 def show_collection(collection: Collection) -> None:
@@ -44,7 +43,7 @@ def show_comparison(table: pd.DataFrame) -> None:
     headings = ["Method", "Grouping", "Groups", "Seconds"]
     rows = [
         [row["method"], row["clustering"], f"{row['groups']:.4g}", f"{row['seconds']:,.2f}"]
-        + ([row["reference"], *(_spread(row, score) for score in _SCORES)] if scored else [])
+        + ([row["reference"], *(_spread(row, score) for score in SCORE_NAMES)] if scored else [])
         for row in table.to_dict("records")
     ]
     say()

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 NOUNS = {"images": "picture", "texts": "text", "table": "row", "vectors": "vector"}
 """What one item of each kind of data is called."""
+SCORE_NAMES = {"acc": "ACC", "nmi": "NMI", "ari": "ARI", "jaccard": "Pair Jaccard"}
+"""The heading of each field of `metrics.Scores`."""
 
 
 def listed(words: Sequence[str]) -> str:

@@ -2,27 +2,17 @@
 
 import hashlib
 import os
-import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
+from clustering_core.data.file_names import safe_path
 from clustering_core.data.files import folder_files
 from clustering_core.errors import InputError
 
 Upload = tuple[str, IO[bytes]]
 """A file's name, which may hold folders, and its content."""
-
-_FORBIDDEN = re.compile(r'[\x00-\x1f<>:"|?*]')
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
-_LONGEST_STEM_BYTES = 200
-
-
-def safe_path(name: str) -> Path:
-    """A relative path, legal on every system, that cannot leave the folder it is joined to."""
-    parts = [_FORBIDDEN.sub("_", part).rstrip(". ") for part in re.split(r"[/\\]", name)]
-    return Path(*[_legal(part) for part in parts if part] or ["file"])
 
 
 def write_uploads(uploads: Iterable[Upload], folder: Path) -> Path:
@@ -71,12 +61,6 @@ def _files(path: Path) -> dict[str, Path | None]:
         file.name: file.path if file.path and os.access(file.path, os.R_OK) else None
         for file in folder_files(path)
     }
-
-
-def _legal(part: str) -> str:
-    path = Path("_" + part if _DEVICES.match(part) else part)
-    stem = path.stem.encode(errors="replace")[:_LONGEST_STEM_BYTES].decode(errors="ignore")
-    return stem + path.suffix[:10]
 
 
 def _unused(path: Path) -> Path:

@@ -10,14 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering_core.arrays import Floats, Ints
-from clustering_core.clustering import Clustering
+from clustering_core.clustering import PROJECTIONS, Clustering
 from clustering_core.errors import InputError
 from clustering_core.workspace.database import Database
 from clustering_core.workspace.outcomes import Outcome
 from clustering_core.workspace.runs import Runs
 from clustering_core.workspace.shelf import GONE, Shelf
-
-PROJECTIONS = ("tsne", "umap")
 
 _OF = "run = ? AND name = ?"
 

@@ -22,13 +22,6 @@ def test_doubtful_items_exclude_those_set_aside():
     assert notable.doubtful(LINE, 0, 2).tolist() == [0, 2]
 
 
-def test_outliers_come_farthest_first():
-    space = np.random.default_rng(0).normal(size=(200, 4))
-    space[[7, 90]] += [[15], [-30]]
-    assert notable.outliers(space, 2).tolist() == [90, 7]
-    assert notable.outliers(space[:1], 5).tolist() == [0]
-
-
 @pytest.mark.parametrize("large_from", [10, 1000])
 def test_near_duplicates_come_in_sets(large_from, monkeypatch):
     monkeypatch.setattr(notable, "CHUNK", large_from)

@@ -14,12 +14,12 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
 from clustering_core.data.collection import Collection
 from clustering_core.data.from_arrays import pixel_collection
 from clustering_core.data.source import Source
 from clustering_core.errors import InputError
+from clustering_core.paths import cache_folder
 from clustering_core.progress import Progress
 
 Bytes = NDArray[np.uint8]
@@ -40,7 +40,7 @@ class PublicSet:
 
 def public_folder() -> Path:
     """Where the sets are kept, and where files fetched by other means can be put."""
-    return user_cache_path("regroup", False) / "datasets"
+    return cache_folder() / "datasets"
 
 
 def load_public(name: str, source: Source, progress: Progress) -> Collection:
