@@ -18,6 +18,8 @@ from clustering_core.paths import APP_ROOT
 LINES = (APP_ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
 REQUIREMENTS = [Requirement(line) for line in LINES if line and not line.startswith("#")]
 OPTIONAL = {"ray"}
+INDIRECT = {"numba", "openvino-telemetry"}
+"""Required only for their lower bounds."""
 
 
 def imported_modules():
@@ -39,7 +41,7 @@ def test_the_requirements_are_the_imported_libraries():
         for module in set(imported_modules()) - own
         for name in providers.get(module, [module])
     }
-    assert required == imported | {"openvino-telemetry"}
+    assert required - INDIRECT == imported
 
 
 @pytest.mark.parametrize(

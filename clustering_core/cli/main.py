@@ -192,7 +192,9 @@ def node(
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. A problem that the user can fix is one sentence and the exit status 2."""
     try:
-        return commands(arguments, prog_name="regroup", standalone_mode=False) or 0
+        # Left to find them itself, Typer on Windows would expand the "$$" of price=$,$$ or a "*".
+        typed = sys.argv[1:] if arguments is None else arguments
+        return commands(typed, prog_name="regroup", standalone_mode=False) or 0
     except typer.TyperException as error:
         sentence = error.format_message()
     except (InputError, OSError) as error:

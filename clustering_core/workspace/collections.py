@@ -125,7 +125,9 @@ class Collections:
         if collection is None:
             collection = self._read(info, info.alike, {})
             if len(collection) != info.items:
-                raise InputError(f"The workspace's copy of {info.name} has changed: add it again.")
+                raise InputError(
+                    f"The workspace's copy of {info.name} has changed: delete it and add it again."
+                )
         self._remember(info.id, collection)
         return collection
 

@@ -6,7 +6,7 @@ import secrets
 import shutil
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -54,14 +54,24 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """Write `content` by `replacing`."""
-    with replacing(path) as file:
-        file.write(content)
+    """Write a file of the user's by `replacing`."""
+    try:
+        with replacing(path) as file:
+            file.write(content)
+    except PermissionError as error:  # Windows replaces no file that Excel, say, has open.
+        raise InputError(
+            f"{path} cannot be written: close any program that has it open, or choose another name."
+        ) from error
 
 
-def remove_abandoned(root: Path) -> None:
-    """Remove the half-written files and copies that killed processes left in a workspace."""
-    for path in (*root.glob("inputs/.*.partial"), *root.glob("runs/*/.*.partial")):
+def remove_abandoned(root: Path, known: Container[str]) -> None:
+    """Remove half-written files, and the folders of copies and runs that are not `known`.
+
+    Killed processes leave these, and so does deleting on Windows, which keeps files that are open.
+    """
+    folders = (*root.glob("inputs/*"), *root.glob("runs/*"))
+    unknown = [folder for folder in folders if folder.name not in known]
+    for path in (*unknown, *root.glob("runs/*/.*.partial")):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
                 (shutil.rmtree if path.is_dir() else Path.unlink)(path)

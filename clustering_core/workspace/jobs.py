@@ -99,13 +99,18 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             encoding="utf-8",
+            # In a Windows environment, python.exe at once starts the real one, which inherits this.
+            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
             env=os.environ
             | {
                 "REGROUP_HOME": str(self._root),
                 "PYTHONPATH": os.pathsep.join(filter(None, search_path)),
             },
         )
-        _lower_priority(self._process.pid, self._niceness)
+        if sys.platform != "win32":
+            with suppress(psutil.Error):
+                process = psutil.Process(self._process.pid)
+                process.nice(max(process.nice(), self._niceness))
         self._gone = False
         self._reader = threading.Thread(target=self._read, args=(self._process,), daemon=True)
         self._reader.start()
@@ -127,12 +132,3 @@ class Worker:
         if job:
             job.end(**answer)
             self._on_end()
-
-
-def _lower_priority(pid: int, niceness: int) -> None:
-    with suppress(psutil.Error):
-        process = psutil.Process(pid)
-        if sys.platform == "win32":
-            process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-        else:
-            process.nice(max(process.nice(), niceness))

@@ -99,6 +99,10 @@ class Shelf:
                 yield file
         except FileNotFoundError as error:
             raise InputError(GONE) from error
+        except PermissionError:
+            # Another process has made the same file, and Windows replaces none that is being read.
+            if not (self._folder / name).exists():
+                raise
 
 
 def _bytes_of(array: NDArray[Any]) -> memoryview:

@@ -7,7 +7,7 @@ from clustering_core.paths import home
 from clustering_core.workspace.collections import Collections
 from clustering_core.workspace.database import Database
 from clustering_core.workspace.edits import Editor
-from clustering_core.workspace.files import folder_size
+from clustering_core.workspace.files import folder_size, remove_abandoned
 from clustering_core.workspace.results import Results
 from clustering_core.workspace.runs import Runs
 
@@ -40,6 +40,11 @@ class Store:
                     cache.forget(items.keys)
                     forget_checks(items.keys)
         self.collections.remove(collection_id)
+
+    def sweep(self) -> None:
+        """Remove the files that no collection or run owns any longer."""
+        known = {run.id for run in self.runs.all()} | {c.content for c in self.collections.all()}
+        remove_abandoned(self.root, known)
 
     def size(self) -> int:
         """The bytes that the workspace takes on disk."""

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from clustering_core.clustering import PROJECTIONS
 from clustering_core.errors import InputError
 from clustering_core.paths import home
 from clustering_core.request import Request
-from clustering_core.workspace.files import new_id, remove_abandoned
+from clustering_core.workspace.files import new_id
 from clustering_core.workspace.jobs import Job
-from clustering_core.workspace.results import PROJECTIONS
 from clustering_core.workspace.runs import Plan
 from clustering_core.workspace.store import Store
 from clustering_core.workspace.supervisor import MAIN, Supervisor
@@ -35,7 +35,7 @@ class Workspace(Store):
         """Warm the worker up and take on queued runs. The first piece of work does so too."""
         with self._lock:
             if not self._supervisor:
-                remove_abandoned(self.root)
+                self.sweep()
                 self._supervisor = Supervisor(self, self._after_run)
             return self._supervisor
 

@@ -263,3 +263,10 @@ def test_groups_of_pictures_are_named_on_request(regroup, monkeypatch):
     regroup("cluster pixels.npy --by lighting:2 --picture-names --out b.csv")
     assert pd.read_csv("a.csv")["cluster_lighting"].tolist() == ["Group 1"] * 3 + ["Group 2"]
     assert pd.read_csv("b.csv")["cluster_lighting"].tolist() == ["dusk"] * 3 + ["noon"]
+
+
+def test_typer_is_handed_the_arguments_so_that_it_expands_none_on_windows(monkeypatch):
+    handed = []
+    monkeypatch.setattr("clustering_core.cli.main.commands", lambda args, **_: handed.extend(args))
+    monkeypatch.setattr(sys, "argv", ["regroup", "cluster", "*.csv", "--by", "price=$,$$"])
+    assert (main(), handed) == (0, ["cluster", "*.csv", "--by", "price=$,$$"])

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from clustering_core.data.file_names import safe_name, safe_path
 from clustering_core.encoding import cache
 from clustering_core.errors import InputError
 from clustering_core.request import Request
-from clustering_core.workspace.inputs import safe_path
 from clustering_core.workspace.runs import Plan
 from clustering_core.workspace.store import Store
 
@@ -84,8 +84,9 @@ def test_any_name_becomes_a_legal_path_below_the_folder(name):
     path = safe_path(name)
     assert path.parts
     assert not path.anchor
-    for part in path.parts:
-        assert part.strip(". ") and part != "nul" and len(part.encode()) <= 255
+    for part in (*path.parts, safe_name(name)):
+        assert part == part.rstrip(". ") != "" and not set(part) & set('<>:"/\\|?*')
+        assert part != "nul" and len(part.encode()) <= 255
 
 
 def test_a_refused_upload_leaves_nothing_behind(store):
@@ -132,3 +133,13 @@ def test_deleting_removes_copies_features_and_runs_but_nothing_else(store, photo
     assert len(files_in(photos)) == 4
     with pytest.raises(InputError, match="no longer in the workspace"):
         store.collections.open(info.id)
+
+
+def test_a_damaged_copy_is_mended_as_its_message_says(store):
+    info = store.collections.add_uploads([upload("people.csv", TABLE)])
+    next(store.root.glob("inputs/*/people.csv")).write_bytes(TABLE.removesuffix(b"1.8,85,b\n"))
+    with pytest.raises(InputError, match="delete it and add it again"):
+        Store().collections.open(info.id)
+    Store().delete_collection(info.id)
+    store.collections.add_uploads([upload("people.csv", TABLE)])
+    assert len(Store().collections.open(info.id)) == 4

@@ -1,12 +1,13 @@
 import errno
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from clustering_core.errors import InputError
 from clustering_core.workspace import shelf
-from clustering_core.workspace.files import remove_abandoned, write_whole
+from clustering_core.workspace.files import write_whole
 from clustering_core.workspace.shelf import Shelf
 
 
@@ -21,16 +22,34 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("out.csv", b"old")]
 
 
-def test_only_old_half_written_copies_are_swept(tmp_path):
-    for name in (".old.partial", ".new.partial", "whole"):
-        (tmp_path / "inputs" / name / "inside").mkdir(parents=True)
-    for name in (".old.partial", "whole"):
-        os.utime(tmp_path / "inputs" / name, (0, 0))
-    remove_abandoned(tmp_path)
-    assert sorted(path.name for path in (tmp_path / "inputs").iterdir()) == [
-        ".new.partial",
-        "whole",
-    ]
+def test_only_old_files_without_an_owner_are_swept(store, finished_run):
+    run = finished_run()
+    kept = set(store.root.glob("*/*"))
+    strays = ["inputs/.half.partial", "inputs/deleted", "runs/deleted", f"runs/{run}/.x.partial"]
+    for name in strays:
+        (store.root / name / "inside").mkdir(parents=True)
+    for path in store.root.rglob("*"):
+        os.utime(path, (0, 0))
+    (new := store.root / "inputs" / "new").mkdir()
+    store.sweep()
+    assert set(store.root.glob("*/*")) == kept | {new}
+    assert not list(store.root.rglob("*.partial"))
+    assert store.results.get(run, "").sizes.tolist() == [12, 10, 8]
+
+
+def test_files_that_windows_will_not_replace_while_they_are_open(tmp_path, monkeypatch):
+    def denied(*_):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    points = np.eye(2)
+    Shelf(tmp_path).put_map("key", "tsne", points)
+    monkeypatch.setattr(Path, "replace", denied)
+    Shelf(tmp_path).put_map("key", "tsne", points)
+    with pytest.raises(PermissionError):
+        Shelf(tmp_path).put_map("key", "umap", points)
+    with pytest.raises(InputError, match=r"out\.csv cannot be written: close any program"):
+        write_whole(tmp_path / "out.csv", b"new")
+    assert [path.name for path in tmp_path.iterdir()] == ["key.tsne.npy"]
 
 
 def test_a_damaged_map_or_list_of_names_counts_as_missing(tmp_path):
