@@ -40,7 +40,7 @@ def surveyed(space: Floats, progress: Progress = SILENT) -> Survey:
     chosen = sample_rows(len(originals), MOST_LANDMARKS)
     others = np.setdiff1d(np.arange(len(originals)), chosen, assume_unique=True)
     progress.stage("Finding each item's neighbours", len(originals))
-    points = np.array(space[originals[chosen]], np.float32)
+    points: Floats = np.array(space[originals[chosen]], np.float32)
     centre = points.mean(axis=0)
     points -= centre
     if len(others):
@@ -60,8 +60,14 @@ def surveyed(space: Floats, progress: Progress = SILENT) -> Survey:
         anchors[part], reaches[part] = (each[:, :ANCHORS] for each in found)
         loneliness[part] = _loneliness(found, copies[part], copies[chosen])
         progress.advance(len(part))
-    places = (each[copy_of] for each in (anchors, reaches, loneliness))
-    return Survey(originals[chosen], graph.indices.astype(np.int32), graph.distances, *places)
+    return Survey(
+        landmarks=originals[chosen],
+        links=graph.indices.astype(np.int32),
+        lengths=graph.distances,
+        anchors=anchors[copy_of],
+        reaches=reaches[copy_of],
+        loneliness=loneliness[copy_of],
+    )
 
 
 def _loneliness(nearest: Neighbours, own_copies: Ints, landmark_copies: Ints) -> Floats:
