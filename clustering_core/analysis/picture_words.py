@@ -1,9 +1,11 @@
 """Words for groups of pictures, from an image-text model and the lists in assets/vocabulary.
 
 Each list covers one way in which pictures differ. Its first line is the sentence that the model
-reads, with {} for the word; every other line is a word.
+reads, with {} for the word; every other line is a word. The files in its folder "kinds" hold
+words alone: finer subjects, for a collection that keeps to one kind of thing.
 """
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +22,7 @@ from clustering_core.encoding.phrases import embed_phrases
 from clustering_core.paths import ASSETS
 from clustering_core.progress import Progress
 
+FOLDER = ASSETS / "vocabulary"
 LOOKED_AT = 64
 """About this many pictures are encoded in all, and from 4 to 12 of each group."""
 SHARPNESS = 110.0
@@ -29,6 +32,8 @@ SLACK = 0.055
 SMALLEST_GAP = 0.005
 SHUFFLES = 100
 WEAKEST_LIST, WEAKEST_LEADING_WORD, WEAKEST_OTHER_WORD = 0.25, 0.16, 0.55
+ONE_KIND = 0.75
+"""Pictures keep to one kind of thing when this share of them show it."""
 
 
 class Vocabulary(NamedTuple):
@@ -40,9 +45,12 @@ class Vocabulary(NamedTuple):
 
 def vocabularies() -> list[Vocabulary]:
     """The lists that come with the product."""
-    files = sorted((ASSETS / "vocabulary").glob("*.txt"))
-    lines = (file.read_text(encoding="utf-8").splitlines() for file in files)
-    return [Vocabulary(sentence, words) for sentence, *words in lines]
+    return [_read(file) for file in sorted(FOLDER.glob("*.txt"))]
+
+
+def _read(file: Path) -> Vocabulary:
+    sentence, *words = file.read_text(encoding="utf-8").splitlines()
+    return Vocabulary(sentence, words)
 
 
 def picture_words(images: Images, clustering: Clustering, progress: Progress) -> list[list[str]]:
@@ -56,10 +64,27 @@ def picture_words(images: Images, clustering: Clustering, progress: Progress) ->
     each = int(np.clip(LOOKED_AT // k, 4, 12))
     rows = np.concatenate([representative(clustering, group, each) for group in range(k)])
     pictures = Features(images.take(rows), progress).block("captions")
-    lists = vocabularies()
-    sentences = [sentence.format(word) for sentence, words in lists for word in words]
-    cosines = pictures @ embed_phrases(images, sentences, progress).T
-    return contrasted(cosines, [words for _, words in lists], clustering.labels[rows], k)
+
+    def cosines(vocabulary: Vocabulary) -> Floats:
+        sentences = [vocabulary.sentence.format(word) for word in vocabulary.words]
+        return pictures @ embed_phrases(images, sentences, progress).T
+
+    subjects = _read(FOLDER / "subjects.txt")
+    lists = [each for each in vocabularies() if each != subjects]
+    seen = [subjects.words[best] for best in cosines(subjects).argmax(axis=1)]
+    lists.append(Vocabulary(subjects.sentence, finer_subjects(seen) or subjects.words))
+    scores = np.hstack([cosines(each) for each in lists])
+    return contrasted(scores, [words for _, words in lists], clustering.labels[rows], k)
+
+
+def finer_subjects(seen: list[str]) -> list[str]:
+    """The words for the kind of thing that nearly all the subjects seen are, if there is one.
+
+    Among fruit a grape is then no "ball", and among flowers a hyacinth is no "blueberry".
+    """
+    files = sorted((FOLDER / "kinds").glob("*.txt"))
+    kinds = (file.read_text(encoding="utf-8").splitlines() for file in files)
+    return next((words for words in kinds if np.isin(seen, words).mean() >= ONE_KIND), [])
 
 
 class _Offer(NamedTuple):
@@ -77,7 +102,7 @@ def contrasted(cosines: Floats, lists: list[list[str]], labels: Ints, k: int) ->
     """Choose each group's words from the (pictures, words of all lists) cosines.
 
     The list that tells the groups apart best leads, so that the names are of one kind: all colours
-    for a grouping by colour. Words of other lists must be much clearer to be used.
+    for a grouping by colour. Words of other lists follow, and must be much clearer.
     """
     present, labels = np.unique(labels, return_inverse=True)
     parts = np.split(cosines, np.cumsum([len(words) for words in lists])[:-1], axis=1)
@@ -89,7 +114,7 @@ def contrasted(cosines: Floats, lists: list[list[str]], labels: Ints, k: int) ->
     leader = (contrast * [each.gap for each in offers]).sum(axis=1).argmax()
     merit = np.where(contrast >= WEAKEST_OTHER_WORD, contrast, 0)
     if offers[leader].contrast.mean() >= WEAKEST_LIST:
-        merit[leader] = 2 * contrast[leader] * (contrast[leader] >= WEAKEST_LEADING_WORD)
+        merit[leader] = 2 * (contrast[leader] >= WEAKEST_LEADING_WORD)
     found: list[list[str]] = [[] for _ in range(k)]
     for at, group in enumerate(present):
         found[group] = [offers[i].words[at] for i in np.argsort(-merit[:, at]) if merit[i, at]]

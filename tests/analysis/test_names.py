@@ -124,3 +124,21 @@ def test_a_list_that_does_not_fit_the_pictures_is_ignored():
     cosines = np.array([[0.14, 0.10, 0.05, -0.05], [0.10, 0.14, -0.05, 0.05]])
     lists = [["red", "green"], ["sitting", "running"]]
     assert picture_words.contrasted(cosines, lists, np.array([0, 2]), 3) == [["red"], [], ["green"]]
+
+
+def test_finer_subjects_are_offered_only_where_nearly_all_pictures_are_of_one_kind():
+    assert "fig" in picture_words.finer_subjects(["apple", "pear", "grape", "ball"])
+    assert "wolf" in picture_words.finer_subjects(["dog"] * 3)
+    assert picture_words.finer_subjects(["apple", "pear", "dog", "ball"]) == []
+
+
+@pytest.mark.parametrize(
+    "file", sorted((picture_words.FOLDER / "kinds").iterdir()), ids=lambda f: f.stem
+)
+def test_every_kind_is_reached_from_its_everyday_subjects(file):
+    words = file.read_text(encoding="utf-8").splitlines()
+    everyday = (picture_words.FOLDER / "subjects.txt").read_text(encoding="utf-8").splitlines()
+    seen = [word for word in words if word in everyday]
+    assert len(seen) >= 5
+    assert picture_words.finer_subjects(seen) == words
+    assert len(set(words)) == len(words)
