@@ -12,6 +12,7 @@ from clustering_core.workspace.jobs import Job
 from pages.widgets import correcting, details, finding, panel
 from pages.widgets.downloads import table_download
 from pages.widgets.feedback import explained
+from pages.widgets.figure import load_plotly_in_a_pause
 from pages.widgets.group_map import group_map
 from pages.widgets.labelings import column_labeling, column_values, columns_of
 from pages.widgets.place import locate
@@ -45,6 +46,8 @@ def explore_page() -> None:
         still_to_come(shown.missing(), view.layout)
     if shown.has_space:
         show_views(shown, detail_views(shown), "explore-view")
+    if not shown.run.active:
+        load_plotly_in_a_pause()
 
 
 def map_controls(shown: Shown, highlighted: Ints | None) -> MapView:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import partial
+from importlib import import_module
 
 import streamlit as st
 
@@ -13,7 +14,7 @@ from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.feedback import POLL_SECONDS, confirm, progress_bar, toasted
 from pages.widgets.figure import show_figure
 from pages.widgets.gallery import gallery
-from pages.widgets.group_shelves import grouping_shelf
+from pages.widgets.group_map import prepare_map
 from pages.widgets.heading import heading, need_collection, nothing_yet
 from pages.widgets.paging import page_of
 from pages.widgets.place import go, locate, look_at
@@ -41,6 +42,10 @@ def runs_page() -> None:
         with st.container(border=True, key="run"):
             run_on_view(place.run)
     every_run(place.run)
+    if place.run and place.run.active:
+        # What Explore will need is made during the wait, and only after this page is drawn.
+        prepare_map(place.run.collection)
+        import_module("pages.widgets.group_shelves")
 
 
 def run_on_view(run: Run) -> None:
@@ -152,6 +157,8 @@ def remarks(run: Run) -> None:
 
 
 def groupings(run: Run, names: list[str]) -> None:
+    from pages.widgets.group_shelves import grouping_shelf
+
     if run.request.discover:
         st.markdown("**Pick a grouping to explore.** Each colour under the samples is one group.")
     with st.grid(2, min_column_width=420):

@@ -39,8 +39,9 @@ def share_page() -> None:
 
 def names(shown: Shown) -> None:
     """Automatic names are guesses, and here they are about to reach other people."""
+    every = [each.groups[g] for each in whole_clusterings(shown) for g in each.sizes.nonzero()[0]]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.caption(f"Others will see these names: {plain(listing(shown.groups.values(), 10))}.")
+        st.caption(f"Others will see these names: {plain(listing(every, 12))}.")
         naming_button(shown, "Name the groups")
 
 

@@ -22,7 +22,8 @@ def telling_texts(
     """
     rows = representative(clustering, group, max(CANDIDATES, count)).tolist()
     used = {row: words.keys() & tokenize(texts[row][:SHOWN_CHARACTERS]) for row in rows}
-    weights, chosen = dict(words), []
+    weights = dict(words)
+    chosen: list[int] = []
     while used and len(chosen) < count:
         chosen.append(max(used, key=lambda row: sum(weights[word] for word in sorted(used[row]))))
         for word in used.pop(chosen[-1]):

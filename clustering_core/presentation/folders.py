@@ -1,7 +1,6 @@
 """A ZIP of the pictures, sorted into one folder per group."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
@@ -11,12 +10,9 @@ from PIL import Image
 
 from clustering_core.clustering import Clustering
 from clustering_core.data.collection import Collection
+from clustering_core.data.file_names import safe_name
 from clustering_core.data.items import Images
 from clustering_core.errors import InputError
-
-LONGEST_BYTES = 120
-_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 
 
 def write_sorted_zip(
@@ -44,12 +40,6 @@ def write_sorted_zip(
             )
             for row, member in enumerate(members):
                 archive.writestr(member, images.read_bytes(row))
-
-
-def safe_name(name: str) -> str:
-    """A file or folder name that Windows, macOS and Linux accept, and that leads nowhere else."""
-    short = _FORBIDDEN.sub("_", name).encode()[:LONGEST_BYTES].decode(errors="ignore").strip(". ")
-    return f"_{short}" if not short or _DEVICE.match(short) else short
 
 
 def _picture_format(data: bytes) -> str:

@@ -12,9 +12,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from clustering_core.analysis.cross_table import Labeling
-from clustering_core.analysis.projections import PROJECTIONS
 from clustering_core.arrays import TINY, Floats, Ints, sample_rows
-from clustering_core.clustering import Clustering
+from clustering_core.clustering import PROJECTIONS, Clustering
 from clustering_core.data.collection import Collection
 from clustering_core.data.items import Images
 from clustering_core.paths import ASSETS

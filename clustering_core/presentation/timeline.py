@@ -9,7 +9,7 @@ from clustering_core.analysis.trends import popularity
 from clustering_core.clustering import Clustering
 
 MOST_TOLD = 2
-MOVES = {1: "Rising", -1: "Falling", 0: "No clear change"}
+MOVES = {1: "Gaining share", -1: "Losing share", 0: "No clear change"}
 _FORMATS = {365: "%Y", 28: "%b %Y", 1: "%d %b %Y", 0: "%d %b %Y, %H:%M"}
 """How to write a period's start, by the least number of days that it lasts."""
 
@@ -25,7 +25,7 @@ class Course:
 
     @property
     def move(self) -> str:
-        """Such as "Rising"."""
+        """Such as "Gaining share"."""
         return MOVES[self.shift.direction]
 
 

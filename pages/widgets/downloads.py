@@ -6,8 +6,8 @@ from typing import Any, BinaryIO
 import streamlit as st
 
 from clustering_core.clustering import Clustering
+from clustering_core.data.file_names import safe_path
 from clustering_core.presentation.exports import result_frame, table_bytes
-from clustering_core.workspace.inputs import safe_path
 from clustering_core.workspace.workspace import shared_workspace
 from pages.widgets.shown import Shown
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from clustering_core.analysis.metrics import scores
 from clustering_core.analysis.stability import Stability, stability
+from clustering_core.data.wording import SCORE_NAMES
 from clustering_core.methods.registry import METHODS
 from clustering_core.presentation import training_figures
 from clustering_core.presentation.exports import table_bytes
@@ -19,8 +20,6 @@ from pages.widgets.matrices import nearest_reference
 from pages.widgets.place import go
 from pages.widgets.shown import Shown, remembered, watch
 from pages.widgets.text import plain
-
-SCORE_NAMES = {"acc": "ACC", "nmi": "NMI", "ari": "ARI", "jaccard": "Pair Jaccard"}
 
 
 def solidity(shown: Shown) -> None:

@@ -5,6 +5,8 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from clustering_core.paths import ASSETS
+
 _CONFIG = {"displayModeBar": False}
 
 
@@ -21,3 +23,16 @@ def clicked_point(figure: go.Figure, key: str) -> Any:
     )
     points = event["selection"]["points"]
     return points[-1].get("customdata") if points else None
+
+
+@st.fragment
+def load_plotly_in_a_pause() -> None:
+    """The browser needs a second for its first chart, so an unseen one goes first."""
+    if st.session_state.get("plotly-loaded"):
+        return
+    script = (ASSETS / "idle.js").read_text("utf-8")
+    with st.container(key="unseen"):
+        idle = st.components.v2.component("regroup_idle", js=script)
+        if idle(key="idle", on_paused_change=lambda: None).paused:
+            st.session_state["plotly-loaded"] = True
+            show_figure(go.Figure(go.Heatmap(z=[[0]])), "unseen-chart")

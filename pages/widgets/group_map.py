@@ -1,6 +1,7 @@
 """The canvas map on a page."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import streamlit as st
@@ -23,6 +24,7 @@ _FIT = """
 .rg-names { font-size: min(var(--map-names, 1em), 17px); } /* A block has little room above it. */
 .rg-names:not([data-layout="mosaic"]) { font-size: var(--map-names, 1em); }
 """
+_PREPARING = ThreadPoolExecutor(3)
 
 
 def group_map(
@@ -40,10 +42,18 @@ def group_map(
             on_select(event)
 
     mount = st.components.v2.component("regroup_map", js=map_script(), css=map_style() + _FIT)
-    data = map_payload(_items(shown.run.collection), [shown.clustering], maps, view)
+    if not (items := prepare_map(shown.run.collection)).done():
+        with st.spinner("Laying out the map…"):
+            items.result()
+    data = map_payload(items.result(), [shown.clustering], maps, view)
     mount(data=data, key=key, on_selection_change=report)
 
 
-@st.cache_resource(max_entries=3, show_spinner="Laying out the map…")
-def _items(collection_id: str) -> MapItems:
-    return map_items(shared_workspace().collections.open(collection_id))
+def _sound(items: Future[MapItems]) -> bool:
+    return not (items.done() and items.exception())
+
+
+@st.cache_resource(max_entries=3, show_spinner=False, validate=_sound)
+def prepare_map(collection_id: str) -> Future[MapItems]:
+    """Start on the thumbnails, which take seconds for thousands of pictures and need no groups."""
+    return _PREPARING.submit(map_items, shared_workspace().collections.open(collection_id))

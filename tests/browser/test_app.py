@@ -5,7 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.pages.planted import HOSTILE, picture_zip, plant_messages
+from tests.pages.planted import HOSTILE, message_csv, picture_zip, plant_messages
 
 
 def button(page, name):
@@ -68,6 +68,39 @@ def test_from_a_zip_through_a_reload_to_the_confusion_matrix(app, store):
     app.get_by_role("link", name="Compare").click()
     expect(app.get_by_test_id("stMetricValue")).to_have_text(["1.00"] * 4)
     expect(app.locator(".textpoint")).to_have_text(["8"] * 3)
+
+
+def test_three_clicks_lead_from_the_first_page_to_a_steered_result(app, store):
+    app.goto("/")
+    upload = {"name": "notes.csv", "mimeType": "text/csv", "buffer": message_csv(count=45)}
+    with app.expect_file_chooser() as chooser:
+        app.get_by_text("Upload", exact=True).click()
+    chooser.value.set_files(upload)
+    button(app, "By topic").click()
+    button(app, "Start").click()
+
+    expect(app).to_have_url(re.compile("/explore"))
+    expect(group_names(app).filter(has_text="apples").first).to_be_visible()
+    assert [interest.kind for interest in store.runs.all()[0].request.by] == ["topic"]
+
+
+def test_examples_survive_a_reload(app, store):
+    app.goto(f"/steer?collection={store.collections.add('demo:wine').id}")
+    app.get_by_text("Examples", exact=True).click()
+    app.locator(".st-key-examples .tile").first.click()
+    expect(app.get_by_text("1 in A")).to_be_visible()
+    at_rest(app)
+    app.reload()
+    expect(app.get_by_text("1 in A")).to_be_visible()
+
+
+def test_plotly_is_loaded_unseen_while_the_user_looks_at_the_map(app, store):
+    app.goto(f"/explore?run={plant_messages(store)}")
+    chart = app.locator(".js-plotly-plot")
+    expect(chart).to_have_count(1)
+    expect(chart).to_be_hidden()
+    group_names(app).first.click()
+    expect(chart).to_have_count(0)
 
 
 def test_a_lasso_under_a_filter_gives_exactly_the_enclosed_items(app, store):

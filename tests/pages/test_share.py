@@ -72,7 +72,10 @@ def test_one_form_names_the_run_and_the_groups_of_every_grouping(visit, workspac
     for field in app.at.text_input:
         field.set_value(typed.get(field.value, field.value))
     app.widget("text_input", "Title of the report and the files").set_value("March")
-    assert 'see these names: "Things" and "Clouds".' in app.click("Save the names").text
+    assert (
+        'see these names: "Things", "Clouds", "Even" and "Upstairs".'
+        in app.click("Save the names").text
+    )
     assert workspace.runs.get(run_id).name == "March"
     assert workspace.results.get(run_id, "subject").sizes.tolist() == [0, 40, 20]
     assert workspace.results.get(run_id, "desk").groups == ("Even", "Upstairs")

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from clustering_core.data.file_names import safe_name
 from clustering_core.data.load import load
 from clustering_core.errors import InputError
-from clustering_core.presentation.folders import safe_name, write_sorted_zip
+from clustering_core.presentation.folders import write_sorted_zip
 from tests.groupings import grouping
 
 

@@ -23,9 +23,9 @@ def moves(found):
 def test_rises_and_falls_are_told_as_shares():
     found = two_years([50, 10, 40], [10, 50, 40])
     assert list(moves(found).items()) == [
-        ("B", "Rising"),
+        ("B", "Gaining share"),
         ("C", "No clear change"),
-        ("A", "Falling"),
+        ("A", "Losing share"),
     ]
     assert (found.periods[0], found.periods[-1]) == ("Mar 2020", "Mar 2022")
     assert found.findings("text") == [
