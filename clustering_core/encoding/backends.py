@@ -3,6 +3,7 @@
 import hashlib
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
@@ -13,21 +14,21 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
 from clustering_core.arrays import Floats, unit_rows
 from clustering_core.encoding import device, hub
 from clustering_core.encoding.models import Network
 from clustering_core.errors import is_out_of_memory
+from clustering_core.paths import cache_folder
 from clustering_core.progress import SILENT, Progress
 
 if TYPE_CHECKING:
-    import openvino.frontend
+    import openvino
     import torch
 
 Batch = Sequence[NDArray[Any]]
 
-LEAST_COSINE = 0.995
+LEAST_COSINES = {"f32": 0.995, "bf16": 0.995, "int8": 0.97}
 CHECKED_ITEMS = 4
 
 
@@ -85,21 +86,25 @@ class TorchRunner:
 
 
 class OpenVinoRunner:
-    """A converted network, in bf16 where the CPU has it."""
+    """A converted network. One of a fixed shape takes a batch item by item."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, precision: str) -> None:
         # Independent streams beat threads that share a batch, most of all on a busy machine.
         settings = {
-            "INFERENCE_PRECISION_HINT": precision(),
+            "INFERENCE_PRECISION_HINT": "bf16" if precision == "bf16" else "f32",
             "PERFORMANCE_HINT": "THROUGHPUT",
             "ENABLE_CPU_PINNING": False,
         }
         self.model = _core().compile_model(file, "CPU", settings)
         self.lanes: int = self.model.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
-        self.description = f"CPU (OpenVINO, {precision()})"
+        self.description = f"CPU (OpenVINO, {precision})"
 
     def __call__(self, batch: Batch) -> list[Floats]:
-        return list(self.model.create_infer_request().infer(list(batch)).to_tuple())
+        request = self.model.create_infer_request()
+        if self.model.input(0).partial_shape.is_dynamic:
+            return list(request.infer(list(batch)).to_tuple())
+        each = (request.infer([item[None]]).to_tuple() for item in batch[0])
+        return [np.concatenate(parts) for parts in zip(*each, strict=True)]
 
 
 ELSEWHERE: ContextVar[Callable[[Network], Runner] | None] = ContextVar("elsewhere", default=None)
@@ -111,8 +116,8 @@ _loaded: dict[str, Runner] = {}
 def identity(network: Network, progress: Progress = SILENT) -> str:
     """Names everything that decides a network's output. Downloads the model if need be."""
     revision = hub.revision(hub.model_folder(network.model, progress))
-    facts = network.model.name, revision, network.module, network.size, network.outputs, precision()
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]
+    facts = network.model.name, revision, network.module, network.size, network.outputs
+    return hashlib.sha256(repr((*facts, precision(network))).encode()).hexdigest()[:20]
 
 
 def runner(network: Network, sample: Batch, progress: Progress = SILENT) -> Runner:
@@ -130,17 +135,19 @@ def runner(network: Network, sample: Batch, progress: Progress = SILENT) -> Runn
 
 
 @cache
-def precision() -> str:
-    """Either "bf16" or "f32"."""
+def precision(network: Network) -> str:
+    """bf16 where the hardware has it. Elsewhere int8 on a CPU, or else f32."""
     if not _uses_openvino():
         return "bf16" if device.has_bf16(device.best_device()) else "f32"
-    return "bf16" if "BF16" in _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES") else "f32"
+    if "BF16" in _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES"):
+        return "bf16"
+    return "int8" if network.bears_int8 else "f32"
 
 
-def agree(first: list[Floats], second: list[Floats]) -> bool:
+def agree(first: list[Floats], second: list[Floats], precision: str) -> bool:
     """Whether every row of every output points the same way in both."""
     cosines = (np.sum(unit_rows(a) * unit_rows(b), 1) for a, b in zip(first, second, strict=True))
-    return all(bool(np.all(cosine >= LEAST_COSINE)) for cosine in cosines)
+    return all(bool(np.all(cosine >= LEAST_COSINES[precision])) for cosine in cosines)
 
 
 def _uses_openvino() -> bool:
@@ -156,44 +163,52 @@ def _core() -> "openvino.Core":
 
 
 def _cpu_runner(network: Network, sample: Batch, progress: Progress) -> Runner:
-    import openvino
+    import openvino.frontend
 
     version = openvino.__version__.split("-")[0]
-    folder = user_cache_path("regroup", False) / "converted" / f"{identity(network)}-{version}"
+    folder = cache_folder() / "converted" / f"{identity(network)}-{version}"
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
-            progress.stage(f"Preparing {network.model.name} for this computer (first use only)")
-            with TemporaryDirectory(dir=folder.parent) as scratch:
+            progress.stage("Preparing a model for this computer (first use only)")
+            # A newer transformers may use an operation that OpenVINO lacks; torch still runs.
+            failures = suppress(RuntimeError, openvino.frontend.OpConversionFailure)
+            with TemporaryDirectory(dir=folder.parent) as scratch, failures:
                 draft = Path(scratch) / "draft"
                 draft.mkdir()
                 _convert(network, sample, draft / "model.xml")
                 draft.rename(folder)
     if (folder / "passed").exists():
-        converted = OpenVinoRunner(folder / "model.xml")
+        converted = OpenVinoRunner(folder / "model.xml", precision(network))
         # OpenVINO's bindings can deadlock when two threads make a process's first call together.
         converted([x[:1] for x in sample])
         return converted
     import torch
 
+    progress.note(f"The fast version of {network.model.name} failed here, so a slower one ran.")
     return TorchRunner(network, hub.model_folder(network.model), torch.device("cpu"))
 
 
 def _convert(network: Network, sample: Batch, file: Path) -> None:
     """Write the converted network, and beside it the mark `passed` if it agrees with fp32."""
-    import openvino.frontend
+    import openvino
     import torch
 
+    from clustering_core.encoding.quantising import quantise
+
     reference = TorchRunner(network, hub.model_folder(network.model), torch.device("cpu"))
-    example = reference.module.example()
+    right, example, wanted = (
+        reference.forward(sample),
+        reference.module.example(),
+        precision(network),
+    )
     shapes = [[-1, *x.shape[1:]] if len(example) == 1 else [-1, -1] for x in example]
-    try:
-        with warnings.catch_warnings(action="ignore"):  # Tracing warns of every Python condition.
-            converted = openvino.convert_model(
-                reference.module, example_input=example, input=shapes
-            )
-    except (RuntimeError, openvino.frontend.OpConversionFailure):
-        return  # A newer transformers may use an operation that OpenVINO lacks; torch still runs.
+    if wanted == "int8":
+        quantise(reference.module, example)
+        if len(example) == 1:
+            shapes[0][0] = 1  # Fixed shapes spare a quarter of the time.
+    with warnings.catch_warnings(action="ignore"):  # Tracing warns of every Python condition.
+        converted = openvino.convert_model(reference.module, example_input=example, input=shapes)
     openvino.save_model(converted, file)
-    if agree(reference.forward(sample), OpenVinoRunner(file)(sample)):
+    if agree(right, OpenVinoRunner(file, wanted)(sample), wanted):
         file.with_name("passed").touch()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from clustering_core.arrays import sample_rows
 from clustering_core.data.items import Images, Items, Texts
-from clustering_core.encoding import cache, device, hub
+from clustering_core.encoding import backends, cache, device, hub
 from clustering_core.encoding.encode import Job
 from clustering_core.encoding.models import ENCODERS, ENTAILMENT, PICTURE_NETWORKS, Network
 from clustering_core.encoding.sentences import sentence_network
@@ -12,6 +12,8 @@ from clustering_core.progress import SILENT
 
 GPU_GAIN = 10
 """A guess: decoding pictures on the CPU limits a GPU."""
+SLOWNESS = {"bf16": 1, "int8": 2.5, "f32": 4}
+"""The time that a CPU takes in each precision."""
 USUAL_CHARACTERS = 100
 """The length of text at which `Network.per_second` holds."""
 
@@ -33,11 +35,16 @@ def encoding_seconds(items: Items, blocks: Iterable[str]) -> float:
     work = float(len(items))
     if isinstance(sample, Texts):
         work *= sum(map(len, sample.texts)) / len(sample) / USUAL_CHARACTERS
-    seconds = sum(
-        work * _share_missing(network, set(sample.keys)) / network.per_second
+    return sum(
+        work * _share_missing(network, set(sample.keys)) / _per_second(network)
         for network in networks_behind(items, blocks)
     )
-    return seconds / GPU_GAIN if device.has_gpu() else seconds
+
+
+def _per_second(network: Network) -> float:
+    if device.has_gpu():
+        return network.per_second * GPU_GAIN
+    return network.per_second / SLOWNESS[backends.precision(network)]
 
 
 def _share_missing(network: Network, keys: set[str]) -> float:

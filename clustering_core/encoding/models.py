@@ -42,7 +42,8 @@ class Network:
     """The side of a picture in pixels, or the most tokens of one piece of text."""
     outputs: tuple[str, ...]
     per_second: float
-    """Items a second on two CPU cores, for the expected wait."""
+    """Items a second on two CPU cores with bf16, for the expected wait."""
+    bears_int8: bool = True
 
 
 _DINO_OUTPUTS = ("objects", "parts", "layout", "surface", "surround")
@@ -60,13 +61,20 @@ GLANCE = Network(
     model=SIGLIP, module="SiglipPictures", size=96, outputs=("glance",), per_second=110
 )
 CAPTION_PHRASES = Network(
-    model=SIGLIP, module="SiglipPhrases", size=64, outputs=("phrases",), per_second=65
+    model=SIGLIP,
+    module="SiglipPhrases",
+    size=64,
+    outputs=("phrases",),
+    per_second=65,
+    bears_int8=False,
 )
 ENGLISH = Network(model=MINILM, module="Sentences", size=256, outputs=("meaning",), per_second=1200)
 ANY_LANGUAGE = Network(
     model=MULTILINGUAL, module="Sentences", size=128, outputs=("meaning",), per_second=600
 )
-ENTAILMENT = Network(model=NLI, module="Entailment", size=256, outputs=("feeling",), per_second=120)
+ENTAILMENT = Network(
+    model=NLI, module="Entailment", size=256, outputs=("feeling",), per_second=120, bears_int8=False
+)
 
 ENCODERS: dict[str, dict[str, Network]] = {
     "images": {

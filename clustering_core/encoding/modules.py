@@ -48,7 +48,10 @@ class Pictures(Encoder):
         self.register_buffer("std", 255 * torch.tensor(std))
 
     def example(self) -> tuple[Tensor, ...]:
-        return (torch.zeros(2, self.side, self.side, 3, dtype=torch.uint8),)
+        """Blotches of colour, which stir a network's layers much as photographs do."""
+        spots = torch.rand(2, 3, 6, 6, generator=torch.Generator().manual_seed(0))
+        blotches = nn.functional.interpolate(spots, self.side, mode="bilinear")
+        return ((255 * blotches).byte().permute(0, 2, 3, 1).contiguous(),)
 
     def scaled(self, pictures: Tensor) -> Tensor:
         return ((pictures.float() - self.mean) / self.std).permute(0, 3, 1, 2)
@@ -71,6 +74,9 @@ class DinoClass(Pictures):
     def __init__(self, folder: Path, size: int) -> None:
         super().__init__(size, *IMAGENET)
         self.dino = Dinov2Model.from_pretrained(folder)
+        # Nothing reads the last block's patches, so its largest part sees the class token alone.
+        *_, last = self.dino.encoder.layer.children()
+        last.get_submodule("mlp").register_forward_pre_hook(lambda _, x: x[0][:, :1])
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, ...]:
         return (self.dino(self.scaled(pictures)).pooler_output,)

@@ -6,6 +6,7 @@ from clustering_core.data.load import load
 from clustering_core.encoding import backends, hub
 from clustering_core.encoding.models import SMALL_VISION
 from clustering_core.encoding.pictures import picture_batch
+from clustering_core.progress import SILENT
 
 GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))
 
@@ -23,24 +24,49 @@ def torch_runner(device="cpu"):
 
 @pytest.mark.parametrize("device", ["cpu", GPU])
 def test_mixed_precision_agrees_with_fp32(batch, device):
-    assert backends.agree(torch_runner().forward(batch), torch_runner(device)(batch))
+    assert backends.agree(torch_runner().forward(batch), torch_runner(device)(batch), "bf16")
 
 
 def test_the_chosen_back_end_agrees_with_fp32(batch):
     assert backends.agree(
-        torch_runner().forward(batch), backends.runner(SMALL_VISION, batch)(batch)
+        torch_runner().forward(batch),
+        backends.runner(SMALL_VISION, batch)(batch),
+        backends.precision(SMALL_VISION),
     )
+
+
+@pytest.mark.parametrize("precision", ["int8", "f32"])
+def test_each_precision_is_converted_whatever_this_processor_has(
+    batch, tmp_path, monkeypatch, precision
+):
+    pytest.importorskip("openvino")
+    monkeypatch.setattr(backends, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(backends, "precision", lambda _: precision)
+    runner = backends._cpu_runner(SMALL_VISION, batch, SILENT)
+    assert runner.description == f"CPU (OpenVINO, {precision})"
+    assert backends.agree(torch_runner().forward(batch), runner(batch), precision)
+
+
+def test_a_conversion_that_crashes_is_tried_again_next_time(batch, tmp_path, monkeypatch):
+    def crash(*_, **__):
+        raise RuntimeError("no such operation")
+
+    monkeypatch.setattr(pytest.importorskip("openvino"), "convert_model", crash)
+    monkeypatch.setattr(backends, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(backends, "precision", lambda _: "f32")
+    assert isinstance(backends._cpu_runner(SMALL_VISION, batch, SILENT), backends.TorchRunner)
+    assert not [path for path in (tmp_path / "converted").iterdir() if path.is_dir()]
 
 
 def test_one_wrong_row_is_a_disagreement():
     right = np.eye(3)
-    assert not backends.agree([right], [right[[0, 1, 1]]])
+    assert not backends.agree([right], [right[[0, 1, 1]]], "int8")
 
 
 def test_a_conversion_that_disagrees_is_not_used(batch, tmp_path, monkeypatch):
     pytest.importorskip("openvino")
-    monkeypatch.setattr(backends, "user_cache_path", lambda *_: tmp_path)
-    monkeypatch.setattr(backends, "LEAST_COSINE", 1.1)
+    monkeypatch.setattr(backends, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(backends, "LEAST_COSINES", dict.fromkeys(backends.LEAST_COSINES, 1.1))
     monkeypatch.setattr(backends, "_loaded", {})
     assert isinstance(backends.runner(SMALL_VISION, batch), backends.TorchRunner)
 
@@ -58,4 +84,4 @@ def test_out_of_memory_halves_the_batch(batch, monkeypatch, full):
         return forward(some)
 
     monkeypatch.setattr(runner, "forward", cramped)
-    assert backends.agree(expected, runner(batch))
+    assert backends.agree(expected, runner(batch), "bf16")
