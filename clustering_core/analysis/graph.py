@@ -1,9 +1,10 @@
 """The neighbour graph of a set of points, and how cleanly a grouping cuts it."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, hstack
 from scipy.special import entr
 
 from clustering_core.analysis.neighbours import neighbours
@@ -25,6 +26,11 @@ def membership(labels: Ints, k: int) -> csr_array:
     """The sparse (items, k) matrix with a one in each item's group."""
     count = len(labels)
     return csr_array((np.ones(count, np.float32), labels, np.arange(count + 1)), shape=(count, k))
+
+
+def memberships(labelings: Iterable[Ints], k: int) -> csr_array:
+    """The `membership` of several labelings of the same items, side by side."""
+    return hstack([membership(labels, k) for labels in labelings], format="csr")
 
 
 class Graph:

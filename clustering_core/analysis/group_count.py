@@ -4,14 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering_core.analysis.kmeans import distinct, inertia, squared_distances
+from clustering_core.analysis.kmeans import distinct, inertia
+from clustering_core.analysis.separation import SHALLOWEST_GAP, gap_depth, gap_depths, silhouette
 from clustering_core.analysis.terrain import Terrain, principal
-from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows, unit_spread
+from clustering_core.arrays import TINY, Floats, Ints, sample_rows, unit_spread
 
 MOST_ITEMS = 3000
 NEAR_TIE = 0.12
 CLEAR_LEAK = 0.12
 CLEAR_GAIN = 1.03
+SAME_LEAK = 1.15
+ISLAND_LEAK = 0.005
+MOST_SLICES = 6
+PLATEAU = 0.85
+CLEAR_GAP = 0.25
 COUNTS = np.r_[2:33, 40, 50, 64, 80, 100, 128, 160, 200]
 
 
@@ -47,26 +53,32 @@ def count_curves(space: Floats, seed: int = 0) -> Curves:
             [1, *(inertia(x, options[0]) / len(x) for options in levels)]
         ),
         silhouette=np.array([0, *(silhouette(x, options[0]) for options in levels)]),
-        recommended=_recommended(terrain, ks, levels),
+        recommended=int(ks[_recommended(terrain, ks, levels)]),
     )
 
 
-def silhouette(x: Floats, labels: Ints) -> float:
-    """The mean silhouette, with root-mean-square distances so that no pairs are needed."""
-    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    if len(sizes) < 2:
-        return 0.0
-    squared = squared_distances(x, group_means(x, labels, len(sizes)))
-    own = np.arange(len(x)), labels
-    squared += np.bincount(labels, squared[own]) / sizes
-    inside = np.sqrt(squared[own] * sizes[labels] / np.maximum(sizes[labels] - 1, 1))
-    squared[own] = np.inf
-    outside = np.sqrt(squared.min(axis=1))
-    each = (outside - inside) / np.maximum(np.maximum(inside, outside), TINY)
-    return float(np.where(sizes[labels] > 1, each, 0).mean())
+class _Trials(NamedTuple):
+    """Each is (levels, options): a level is a number of groups, and an option a way to cut them."""
+
+    merits: Floats
+    leaks: Floats
+    silhouettes: Floats
 
 
 def _recommended(terrain: Terrain, ks: Ints, levels: list[list[Ints]]) -> int:
+    """A position in `ks`."""
+    trials = _tried(terrain, ks, levels)
+    best = _finer(trials, ks, _most_deserving(trials, ks))
+    if terrain.directional:
+        return best
+    if gap_depth(terrain.points, levels[best][0]) >= SHALLOWEST_GAP:
+        return _last_parted(terrain.points, levels, best)
+    # In few dimensions even a plain cloud or strand cuts cleanly into any number of slices.
+    apart = np.flatnonzero(trials.leaks[: best + 1].min(axis=1) < ISLAND_LEAK)
+    return int(max(apart, default=best if ks[best] <= MOST_SLICES else 0))
+
+
+def _tried(terrain: Terrain, ks: Ints, levels: list[list[Ints]]) -> _Trials:
     merits, leaks, silhouettes = np.empty((3, len(ks), len(levels[0])))
     for level, (k, options) in enumerate(zip(ks, levels, strict=True)):
         # k groups need only about k axes; on more, any small knot of items looks like a group.
@@ -77,16 +89,46 @@ def _recommended(terrain: Terrain, ks: Ints, levels: list[list[Ints]]) -> int:
             merits[level, option] = np.log(max(silhouette(axes, labels), 0.005) * clarity**2)
             leaks[level, option] = cut.leak
             silhouettes[level, option] = silhouette(terrain.smooth, labels)
+    return _Trials(merits, leaks, silhouettes)
+
+
+def _most_deserving(trials: _Trials, ks: Ints) -> int:
     # The blurrier the collection, the more each further group must earn.
-    merit = merits.max(axis=1) - (0.3 + np.median(leaks)) * np.log(ks)
+    merit = trials.merits.max(axis=1) - (0.3 + np.median(trials.leaks)) * np.log(ks)
     best = merit.argmax()
     # Of two near ties take the larger: a group cut in two loses less than two groups run together.
     reach = ks[best] * (1.1 + ks[best] / 20)
-    best = np.flatnonzero((merit >= merit[best] - NEAR_TIE) & (ks <= reach))[-1]
+    return int(np.flatnonzero((merit >= merit[best] - NEAR_TIE) & (ks <= reach))[-1])
+
+
+def _finer(trials: _Trials, ks: Ints, best: int) -> int:
+    merits, leaks, silhouettes = trials
     # Islands leak least, yet two groups that merely touch are plainly two.
     while best + 1 < len(ks) and ks[best + 1] == ks[best] + 1:
         clear = silhouettes[best + 1, leaks[best + 1] < CLEAR_LEAK]
         if not (clear > CLEAR_GAIN * silhouettes[best].max()).any():
             break
         best += 1
-    return int(ks[best])
+    # Where groups are clean, small ones that are cut as cleanly cost the large ones nothing.
+    leak = leaks[best, merits[best].argmax()]
+    finer = np.where(leaks[best:] <= SAME_LEAK * leak, silhouettes[best:], -1).max(axis=1)
+    if leak < CLEAR_LEAK and finer.max() > silhouettes[best].max():
+        return best + int(finer.argmax())
+    return best
+
+
+def _last_parted(x: Floats, levels: list[list[Ints]], start: int) -> int:
+    """The level, from `start` on, after which the silhouette falls most, if gaps part all groups.
+
+    Groups too small or too near for the neighbour graph still show in plain distances, and the
+    first cut through a real group ends the silhouette's plateau.
+    """
+    table = np.array([[silhouette(x, labels) for labels in options] for options in levels])
+    heights = table.max(axis=1)
+    parted = [
+        level
+        for level in range(start, len(levels) - 1)
+        if heights[level] >= PLATEAU * heights.max()
+        and min(gap_depths(x, levels[level][table[level].argmax()])) >= CLEAR_GAP
+    ]
+    return max(parted, key=lambda level: heights[level] - heights[level + 1], default=start)

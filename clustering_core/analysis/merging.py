@@ -37,13 +37,6 @@ def by_links(links: Floats) -> Ints:
     return _merge(links, links.sum(axis=1), _per_pair)
 
 
-def by_leak(links: Floats) -> Ints:
-    """Joins the groups that send the largest share of their links to each other."""
-    return _merge(
-        links, links.sum(axis=1), lambda one, table, mass: table[one] * (1 / mass[one] + 1 / mass)
-    )
-
-
 def cut(merges: Ints, k: int) -> Ints:
     """Each fragment's group, from 0, when at most `k` groups are left."""
     groups = np.arange(len(merges) + 1)

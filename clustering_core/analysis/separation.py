@@ -4,8 +4,12 @@ import numpy as np
 
 from clustering_core.analysis.axes import discriminants
 from clustering_core.analysis.kmeans import squared_distances
-from clustering_core.arrays import TINY, Floats, Ints, group_means
+from clustering_core.analysis.terrain import principal
+from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows
 
+MOST_TESTED = 3000
+FEWEST_TO_TELL = 10
+SHALLOWEST_GAP = 0.06
 FOLDS = 3
 RIVALS = 2
 WINDOW = 0.17
@@ -20,16 +24,44 @@ def separation(x: Floats, labels: Ints) -> float:
     return gap_depth(x, labels)
 
 
+def is_one_cloud(x: Floats, labels: Ints) -> bool:
+    """Whether no gap parts any of the groups, among items enough for a gap to show."""
+    rows = sample_rows(len(x), MOST_TESTED)
+    _, own, sizes = np.unique(labels[rows], return_inverse=True, return_counts=True)
+    if len(sizes) < 2 or sizes.mean() < FEWEST_TO_TELL:
+        return False
+    return gap_depth(principal(x[rows]), own) < SHALLOWEST_GAP
+
+
+def silhouette(x: Floats, labels: Ints) -> float:
+    """The mean silhouette, with root-mean-square distances so that no pairs are needed."""
+    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    if len(sizes) < 2:
+        return 0.0
+    squared = squared_distances(x, group_means(x, labels, len(sizes)))
+    own = np.arange(len(x)), labels
+    squared += np.bincount(labels, squared[own]) / sizes
+    inside = np.sqrt(squared[own] * sizes[labels] / np.maximum(sizes[labels] - 1, 1))
+    squared[own] = np.inf
+    outside = np.sqrt(squared.min(axis=1))
+    each = (outside - inside) / np.maximum(np.maximum(inside, outside), TINY)
+    return float(np.where(sizes[labels] > 1, each, 0).mean())
+
+
 def gap_depth(x: Floats, labels: Ints) -> float:
-    """The depth of the gap around the average item's group, for two or more groups of any size.
+    """The depth of the gap around the average item's group."""
+    return float(np.average(gap_depths(x, labels), weights=np.bincount(labels)))
+
+
+def gap_depths(x: Floats, labels: Ints) -> list[float]:
+    """The depth of the gap around each of two or more groups of any size.
 
     For each group and its nearest rivals, the items halfway between the two centres are counted
     against those at the centres. A cut through a bell curve or an even spread leaves as many or
     more in the middle, so noise scores 0 with no simulation. Items are projected along directions
     found without them: with many columns, a direction fitted to them would open a gap by chance.
     """
-    sizes = np.bincount(labels)
-    k = len(sizes)
+    k = int(labels.max()) + 1
     folds = np.empty(len(x), int)
     folds[np.argsort(labels, kind="stable")] = np.arange(len(x)) % FOLDS
     along = np.empty((len(x), k), np.float32)
@@ -45,14 +77,13 @@ def gap_depth(x: Floats, labels: Ints) -> float:
         along[held] = 0.5 + (own - squared) / np.maximum(2 * between[labels[held]], TINY)
         apart += between
     np.fill_diagonal(apart, np.inf)
-    depths = [
+    return [
         min(
             _depth(along[labels == a, b], along[labels == b, a])
             for b in rivals[: min(RIVALS, k - 1)]
         )
         for a, rivals in enumerate(apart.argsort(axis=1))
     ]
-    return float(np.average(depths, weights=sizes))
 
 
 def _depth(first: Floats, second: Floats) -> float:

@@ -9,9 +9,8 @@ import numpy as np
 from sklearn.metrics import homogeneity_score
 
 from clustering_core.analysis.axes import discriminants, reduced
-from clustering_core.analysis.group_count import silhouette
 from clustering_core.analysis.kmeans import kmeans, nearest_centres
-from clustering_core.analysis.separation import separation
+from clustering_core.analysis.separation import separation, silhouette
 from clustering_core.arrays import Floats, Ints, group_means, sample_rows, unit_spread
 from clustering_core.encoding.features import Features
 from clustering_core.interests.effects import without_effects

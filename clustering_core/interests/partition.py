@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from clustering_core.analysis.group_count import count_curves, silhouette
+from clustering_core.analysis.group_count import count_curves
 from clustering_core.analysis.kmeans import kmeans, largest_first
+from clustering_core.analysis.separation import silhouette
 from clustering_core.arrays import Floats, Ints, sample_rows
 from clustering_core.interests.question import Question
 

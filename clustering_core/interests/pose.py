@@ -6,9 +6,9 @@ import numpy as np
 from scipy.ndimage import rotate
 
 from clustering_core.analysis.axes import contrast_axes, principal_axes
-from clustering_core.analysis.group_count import silhouette
 from clustering_core.analysis.kmeans import kmeans, nearest_centres
 from clustering_core.analysis.metrics import nmi
+from clustering_core.analysis.separation import silhouette
 from clustering_core.arrays import TINY, Floats, Ints, group_means, sample_rows, unit_rows
 from clustering_core.data.items import Images
 from clustering_core.encoding import descriptors

@@ -135,8 +135,8 @@ def fit_cmclusts(task: Task) -> Fit:
     """One interest's clustering. Without augmentations of its own, neighbours are the positives."""
     settings = read_settings(CMClustsSettings, task.depth, task.options)
     kind, full = task.features.items.kind, task.depth == "full"
-    has = frozenset(n for n in ("keep", "change") if getattr(task, n) or task.columns is not None)
-    if full and kind == "texts" and task.columns is None:
+    has = frozenset(n for n in ("keep", "change") if getattr(task, n))
+    if full and kind == "texts":
         task = replace(task, basis=("terms",))
 
     def make_inputs(device: torch.device) -> Inputs:
@@ -145,12 +145,7 @@ def fit_cmclusts(task: Task) -> Fit:
             recipes = {"keep": task.keep, "change": task.change, "weak": task.keep or PLAIN_VIEW}
             policies = {name: recipe_policy(**recipe) for name, recipe in recipes.items()}
             return PictureInputs(task, settings.side, policies, device)
-        x = task.features.get(task.basis)
-        if task.columns is not None:
-            inputs = FeatureInputs(x, None, task.k, device)
-            inputs.single_out(task.columns)
-            return inputs
-        inputs = FeatureInputs(x, None if full else settings.components, task.k, device)
+        inputs = FeatureInputs(task.space(), None if full else settings.components, task.k, device)
         for name in sorted(has):
             inputs.lend(name, encoded_views(task, name, MOST_TRAINED if full else ENCODED_VIEWS))
         return inputs

@@ -6,7 +6,7 @@ The rates were measured on a CPU with bf16. Those of a GPU are a guess from the 
 from typing import NamedTuple
 
 from clustering_core.methods import settings as s
-from clustering_core.methods.task import Depth
+from clustering_core.request import Depth
 
 QUICK_EPOCH_STEPS = (8, 40)
 """The least and the most steps, so that a million items train no longer than ten thousand."""

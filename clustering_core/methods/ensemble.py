@@ -8,9 +8,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import entr
 
+from clustering_core.analysis.graph import memberships
 from clustering_core.analysis.kmeans import kmeans, nearest_centres
 from clustering_core.analysis.metrics import nmi
 from clustering_core.arrays import TINY, Floats, Ints, unit_rows
@@ -53,17 +53,9 @@ def select_members(labels: Ints, count: int, quality_weight: float) -> Selection
     return Selection(np.array(chosen), agreement, quality, diversity)
 
 
-def membership(labels: Ints, k: int) -> csr_array:
-    """Sparse (items, members * k): 1 where the item is in that cluster of that member."""
-    members, count = labels.shape
-    columns = (labels + k * np.arange(members)[:, None]).T.ravel()
-    starts = np.arange(0, columns.size + 1, members)
-    return csr_array((np.ones(columns.size), columns, starts), shape=(count, members * k))
-
-
 def cluster_reliability(labels: Ints, k: int, theta: float) -> Floats:
     """(members * k,) ECI: 1 for a cluster that no member splits, and 0 for an empty one."""
-    graph = membership(labels, k)
+    graph = memberships(labels, k)
     overlaps = (graph.T @ graph).toarray()
     sizes = overlaps.diagonal()
     bits = entr(overlaps / np.maximum(sizes, 1)[:, None]).sum(axis=1) / np.log(2)
@@ -81,8 +73,8 @@ class TransferCut:
 
     @classmethod
     def fit(cls, labels: Ints, weights: Floats, k: int, seed: int) -> "TransferCut":
-        """`weights` are those of the columns of `membership`."""
-        graph = membership(labels, k) * weights
+        """`weights` are those of the columns of `memberships`."""
+        graph = memberships(labels, k) * weights
         between = (
             (graph * (1 / np.maximum(graph.sum(axis=1), 1e-300))[:, None]).T @ graph
         ).toarray()
@@ -102,4 +94,4 @@ class TransferCut:
 
 def _positions(labels: Ints, k: int, vectors: Floats) -> Floats:
     # Scaling the rows to unit length also divides out the items' degrees.
-    return unit_rows(membership(labels, k) @ vectors).astype(np.float32)
+    return unit_rows(memberships(labels, k) @ vectors).astype(np.float32)

@@ -99,7 +99,7 @@ def feature_inputs(task: Task, width: int | None, device: torch.device) -> Featu
     """The task's features. Where its interest names views that keep it, they are lent too."""
     assert task.k is not None
     inputs = FeatureInputs(task.space(), width, task.k, device)
-    if task.keep and task.columns is None:
+    if task.keep:
         inputs.lend("keep", encoded_views(task, "keep"))
     return inputs
 

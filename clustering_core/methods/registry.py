@@ -15,11 +15,14 @@ from clustering_core.methods import settings
 from clustering_core.methods.costs import training_seconds
 from clustering_core.methods.glyphs import are_glyphs
 from clustering_core.methods.settings import Settings
-from clustering_core.methods.task import Depth, Fit, Task
-from clustering_core.request import Option
+from clustering_core.methods.task import Fit, Task
+from clustering_core.request import Depth, Option
 
 ALL_KINDS = ("images", "texts", "table", "vectors")
 BOTH_DEPTHS: tuple[Depth, ...] = ("quick", "full")
+ONE_CLOUD = (
+    "No gaps part these groups. They may be slices of one cloud, and their number says little."
+)
 
 S = TypeVar("S", bound=Settings)
 
@@ -188,13 +191,14 @@ def check_method(name: str, kind: str, depth: Depth, options: Mapping[str, Optio
 def fit_method(name: str, task: Task) -> Fit:
     """Run a method. Only `auto` finds the number of groups itself; the others get an estimate."""
     method = check_method(name, task.features.items.kind, task.depth, task.options)
-    if task.k is None and name != "auto":
-        task = replace(task, k=_estimated_count(task))
-    fit: Callable[[Task], Fit] = resolve_name(f"{__package__}.{method.function}")
-    return fit(task)
-
-
-def _estimated_count(task: Task) -> int:
+    function: Callable[[Task], Fit] = resolve_name(f"{__package__}.{method.function}")
+    if task.k is not None:
+        return function(task)
     from clustering_core.analysis.group_count import count_curves
+    from clustering_core.analysis.separation import is_one_cloud
 
-    return count_curves(task.space(), task.seed).recommended
+    k = None if name == "auto" else count_curves(task.space(), task.seed).recommended
+    fit = function(replace(task, k=k))
+    if is_one_cloud(task.features.get(fit.basis), fit.labels):
+        return replace(fit, notes=(*fit.notes, ONE_CLOUD))
+    return fit

@@ -3,19 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
 from clustering_core.arrays import Floats, Ints
 from clustering_core.augmentations.registry import Recipe
 from clustering_core.progress import SILENT, Progress
-from clustering_core.request import SINGLE, Option
+from clustering_core.request import SINGLE, Depth, Option
 
 if TYPE_CHECKING:
     from clustering_core.encoding.features import Features
 
-Depth = Literal["quick", "full"]
 Record = dict[str, NDArray[Any]]
 
 
@@ -37,15 +36,12 @@ class Task:
     """Augmentations that leave the attribute of interest alone."""
     change: Recipe = field(default_factory=dict)
     """Augmentations that break it."""
-    columns: Ints | None = None
-    """The columns of `features.get(basis)` that are the attribute of interest."""
     name: str = SINGLE
     """The clustering's name, which tells its loss curves and checkpoints from the others'."""
 
     def space(self) -> Floats:
-        """The (items, width) features of the basis, or just its columns of interest."""
-        values = self.features.get(self.basis)
-        return values if self.columns is None else values[:, self.columns]
+        """The (items, width) features of the basis."""
+        return self.features.get(self.basis)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from sklearn.datasets import make_blobs, make_moons
+from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import silhouette_score
 
-from clustering_core.analysis.group_count import count_curves, silhouette
+from clustering_core.analysis.group_count import count_curves
+from clustering_core.analysis.separation import silhouette
 
 
 @pytest.mark.parametrize(("k", "width"), [(2, 100), (3, 4), (5, 10), (12, 30), (25, 64)])
@@ -16,6 +17,19 @@ def test_clear_groups_are_counted(k, width):
 
 def test_curved_groups_are_counted():
     assert count_curves(make_moons(600, noise=0.05, random_state=0)[0]).recommended == 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rings_and_plain_clouds_are_not_cut_into_many_slices(seed):
+    rings = make_circles(600, noise=0.04, factor=0.5, random_state=seed)[0]
+    assert count_curves(rings).recommended == 2
+    assert count_curves(np.random.default_rng(seed).normal(size=(600, 3))).recommended == 2
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_tiny_groups_beside_a_huge_one_are_counted(seed):
+    x, _ = make_blobs([1500, 400, 80, 40, 25, 15], 8, cluster_std=2, random_state=seed)
+    assert count_curves(x).recommended == 6
 
 
 def test_the_inertia_is_the_share_of_variance_within_groups():

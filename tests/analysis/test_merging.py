@@ -21,26 +21,19 @@ def test_weighted_fragments_merge_as_their_items_would_in_scipy(rule, method, se
     assert accuracy(expected, np.repeat(found, sizes)) == 1
 
 
-@pytest.mark.parametrize(
-    ("rule", "pull"),
-    [
-        (merging.by_links, lambda shared, a, b: shared / (a * b)),
-        (merging.by_leak, lambda shared, a, b: shared / a + shared / b),
-    ],
-)
 @settings(max_examples=20)
 @given(seed=st.integers(0, 1000))
-def test_links_merge_as_an_exhaustive_search_would(rule, pull, seed):
+def test_links_merge_as_an_exhaustive_search_would(seed):
     links = np.random.default_rng(seed).random((10, 10)) ** 4
     links += links.T
     groups = [[i] for i in range(10)]
     while len(groups) > 3:
         a, b = max(
             ((a, b) for a in groups for b in groups if a < b),
-            key=lambda pair: pull(links[np.ix_(*pair)].sum(), *(links[g].sum() for g in pair)),
+            key=lambda pair: links[np.ix_(*pair)].sum() / np.prod([links[g].sum() for g in pair]),
         )
         groups = [g for g in groups if g not in (a, b)] + [a + b]
-    found = merging.cut(rule(links), 3)
+    found = merging.cut(merging.by_links(links), 3)
     assert sorted(np.flatnonzero(found == g).tolist() for g in range(3)) == sorted(
         map(sorted, groups)
     )

@@ -11,7 +11,13 @@ from clustering_core.data.items import Images, Vectors
 from clustering_core.encoding.features import Features
 from clustering_core.errors import InputError
 from clustering_core.methods import fitting, mikan
-from clustering_core.methods.registry import METHODS, check_method, fit_method, read_settings
+from clustering_core.methods.registry import (
+    METHODS,
+    ONE_CLOUD,
+    check_method,
+    fit_method,
+    read_settings,
+)
 from clustering_core.methods.settings import TCSSSettings
 from clustering_core.methods.task import Task
 from clustering_core.progress import Progress
@@ -47,8 +53,8 @@ def short_rounds(monkeypatch):
 
 
 def fit(name, x=X, **options):
-    columns = np.arange(3) if name == "cmclusts" else None
-    return fit_method(name, task(x, k=3, options={**BRIEF[name], **options}, columns=columns))
+    views = {"keep": {"jitter": 0.5}, "change": {"swap": 0.5}} if name == "cmclusts" else {}
+    return fit_method(name, task(x, k=3, options={**BRIEF[name], **options}, **views))
 
 
 @pytest.mark.parametrize(("name", "setting", "value"), SWITCHES)
@@ -144,3 +150,13 @@ def test_listing_the_methods_imports_nothing_heavy():
         "import sys, clustering_core.methods.registry; print({'torch', 'sklearn'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("name", ["auto", "kmeans"])
+@pytest.mark.parametrize("width", [2, 10, 100])
+def test_an_estimate_on_noise_says_that_nothing_parts_the_groups(name, width):
+    noise = np.random.default_rng(width).normal(size=(600, width))
+    groups, _ = make_blobs(600, width, centers=3, random_state=3)
+    assert ONE_CLOUD in fit_method(name, task(noise)).notes
+    assert ONE_CLOUD not in fit_method(name, task(groups)).notes
+    assert ONE_CLOUD not in fit_method(name, task(noise, k=2)).notes

@@ -1,14 +1,12 @@
-"""The groupings that `auto` considers, and its choice among them."""
+"""The groupings that `auto` considers, and what each costs."""
 
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import hstack
-from scipy.sparse.csgraph import connected_components
 
 from clustering_core.analysis import merging
-from clustering_core.analysis.graph import Graph, membership
-from clustering_core.analysis.kmeans import fill_empty_groups, inertia, kmeans
+from clustering_core.analysis.graph import Graph, membership, memberships
+from clustering_core.analysis.kmeans import fill_empty_groups, kmeans
 from clustering_core.analysis.terrain import Terrain, principal
 from clustering_core.arrays import Floats, Ints
 
@@ -18,8 +16,6 @@ LEAK_FLOOR = 0.2
 UNEVENNESS_COST = 0.3
 MOST_STRAY = 0.3
 WORST_COST = 1.0
-LEAST_GAIN = 0.01
-NOISY_ITEMS = 10
 CLEAN = 0.05
 
 
@@ -36,7 +32,7 @@ def members(terrain: Terrain, k: int, seed: int) -> Iterator[Ints]:
 
 def consensus(groupings: list[Ints], k: int) -> Ints:
     """k-means on the items' memberships, started from the grouping most like the rest."""
-    table = hstack([membership(labels, k) for labels in groupings], format="csr")
+    table = memberships(groupings, k)
 
     def spread(labels: Ints) -> Floats:
         own = membership(labels, k)
@@ -53,31 +49,9 @@ def consensus(groupings: list[Ints], k: int) -> Ints:
 
 def challengers(terrain: Terrain, k: int) -> Iterator[Ints]:
     """Fragments merged by rules that allow groups of any size and shape."""
-    links = terrain.links()
     yield terrain.cut(terrain.by_distance(terrain.smooth), k)
     yield terrain.cut(terrain.by_distance(terrain.slowest(2 * k + 4)), k)
-    yield terrain.cut(merging.by_links(links), k)
-    yield terrain.cut(merging.by_leak(links), k)
-
-
-def choose(terrain: Terrain, favourite: Ints, x: Floats, seed: int) -> Ints:
-    """The favourite, unless the three best challengers beat it on average; then the best of them.
-
-    One cheap cut alone often runs real groups together, and on few items all cuts are noisy.
-    `x` holds the features as they were given.
-    """
-    graph, k = terrain.graph, int(favourite.max()) + 1
-    if graph.cut(graph.settled(favourite)).leak < CLEAN:
-        # Where groups are islands with no links between them, only distance says which to join.
-        plain = kmeans(x, k, seed).labels
-        tightest = min(favourite, plain, key=lambda labels: inertia(x, labels))
-        if connected_components(graph.links)[0] > k or graph.cut(tightest).leak < CLEAN / 50:
-            return tightest
-    others = list(challengers(terrain, k))
-    bar = cost(graph, favourite)
-    gains = np.array([max(bar - cost(graph, labels), -0.1) for labels in others])
-    needed = LEAST_GAIN + NOISY_ITEMS / len(favourite)
-    return others[gains.argmax()] if np.sort(gains)[-3:].mean() > needed else favourite
+    yield terrain.cut(merging.by_links(terrain.links()), k)
 
 
 def cost(graph: Graph, labels: Ints) -> float:

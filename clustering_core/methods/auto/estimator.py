@@ -1,11 +1,11 @@
 """`auto` as a scikit-learn estimator on any array."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
 from clustering_core.analysis.placement import Placer, copies
 from clustering_core.arrays import Ints
@@ -20,7 +20,7 @@ class Auto(ClusterMixin, BaseEstimator):
     groups, and `space_` is (items, at most 64) coordinates in which they are compact.
     """
 
-    def __init__(self, n_clusters: int | None = None, random_state: int = 0) -> None:
+    def __init__(self, n_clusters: int | None = None, random_state: Any = 0) -> None:
         self.n_clusters = n_clusters
         self.random_state = random_state
 
@@ -29,7 +29,8 @@ class Auto(ClusterMixin, BaseEstimator):
         if self.n_clusters is not None and self.n_clusters < 1:
             raise InputError(f"The number of groups must be at least 1, not {self.n_clusters}.")
         self.features_ = validate_data(self, X, dtype=np.float32)
-        self.labels_, self.space_ = group(self.features_, self.n_clusters, self.random_state)
+        seed = check_random_state(self.random_state).randint(2**30)
+        self.labels_, self.space_ = group(self.features_, self.n_clusters, seed)
         self.n_clusters_ = int(self.labels_.max()) + 1
         return self
 

@@ -11,7 +11,7 @@ from clustering_core.methods.task import Fit, Task
 def fit_auto(task: Task) -> Fit:
     """Group the task's items. Only the general-purpose basis is added to or exchanged."""
     items = task.features.items
-    free = task.basis == task.features.default and task.columns is None
+    free = task.basis == task.features.default
     notes: tuple[str, ...] = ()
     if free and isinstance(items, Images):
         basis, notes = choose_features(task.features, items, task.k, task.seed)

@@ -8,17 +8,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from clustering_core.analysis.group_count import count_curves
-from clustering_core.analysis.kmeans import (
-    distinct,
-    fill_empty_groups,
-    kmeans,
-    largest_first,
-    nearest_centres,
-)
+from clustering_core.analysis.kmeans import distinct, kmeans, largest_first, nearest_centres
 from clustering_core.analysis.linear import LinearMap
 from clustering_core.analysis.terrain import Terrain, principal
 from clustering_core.arrays import Floats, Ints, group_means, sample_rows, unit_rows, unit_spread
 from clustering_core.methods.auto import candidates
+from clustering_core.methods.auto.choice import best, joined_islands
 from clustering_core.methods.auto.refine import evened, refined
 from clustering_core.progress import SILENT, Progress
 
@@ -74,8 +69,11 @@ def group(
         space = LinearMap.fitted(x[rows], sample.axes[:, :MOST_WIDTH])(x)
         return Grouping(largest_first(kmeans(x, k, seed).labels), space)
     terrain = _terrain(sample.points(k), k, seed)
-    labels = refined(terrain, _chosen(terrain, x[rows], k, seed, progress), sample.words)
-    labels = evened(terrain, labels, sample.words)
+    favourite = _favourite(terrain, k, seed, progress)
+    labels = joined_islands(terrain, favourite, x[rows], seed)
+    if labels is None:
+        labels = refined(terrain, best(terrain, favourite, sample.words), sample.words)
+        labels = evened(terrain, labels, sample.words)
     space = _space(terrain, sample.axes, k)
     if len(rows) < len(unique.rows):
         space = LinearMap.fitted(x[rows], space)(x)
@@ -101,15 +99,12 @@ def _terrain(points: Floats, k: int, seed: int) -> Terrain:
     return Terrain(points, int(np.clip(count // (4 * k), 5, 15)), fragments, seed)
 
 
-def _chosen(terrain: Terrain, x: Floats, k: int, seed: int, progress: Progress) -> Ints:
+def _favourite(terrain: Terrain, k: int, seed: int, progress: Progress) -> Ints:
     members = []
     for labels in candidates.members(terrain, k, seed):
         members.append(labels)
         progress.advance(0)
-    favourite = candidates.consensus(members, k)
-    labels = candidates.choose(terrain, favourite, x, seed)
-    # Distinct rows can coincide once they are normalised.
-    return fill_empty_groups(labels, np.zeros(len(labels)), k)
+    return candidates.consensus(members, k)
 
 
 def _space(terrain: Terrain, axes: Floats, k: int) -> Floats:

@@ -11,10 +11,12 @@ from clustering_core.analysis.terrain import Terrain
 from clustering_core.arrays import TINY, Floats, Ints, group_means
 from clustering_core.methods.auto.candidates import CLEAN, cost
 
-ROUNDS = 4
+MOST_ROUNDS = 16
+SETTLED = 0.001
+"""Refining ends once no more than this share of the items moves."""
 DOUBT = 0.05
 """Added to each probability, so that no one witness can rule a group out."""
-NEIGHBOUR_WEIGHT = 3
+NEIGHBOUR_WEIGHT = 2
 WORD_PRIOR = 0.1
 MOST_WORDS = 8
 """A longer text's words together count as this many, since they are far from independent."""
@@ -26,15 +28,19 @@ SCALING_STEPS = 30
 SOFTNESS = 0.1
 
 
-def refined(terrain: Terrain, labels: Ints, words: csr_array | None) -> Ints:
+def refined(
+    terrain: Terrain, labels: Ints, words: csr_array | None, rounds: int = MOST_ROUNDS
+) -> Ints:
     """Move each item to the group that its neighbours, its position and its words favour."""
     k = int(labels.max()) + 1
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         evidence = np.log(group_odds(terrain.points, labels) + DOUBT)
         evidence += NEIGHBOUR_WEIGHT * np.log(terrain.graph.votes(labels, k) + DOUBT)
         if words is not None:
             evidence += word_evidence(words, labels) + np.log(np.bincount(labels))
-        labels = without_emptying(labels, evidence.argmax(axis=1))
+        before, labels = labels, without_emptying(labels, evidence.argmax(axis=1))
+        if np.mean(labels != before) <= SETTLED:
+            break
     return labels
 
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.datasets import load_digits, make_blobs, make_moons
 
-from clustering_core.analysis.group_count import silhouette
 from clustering_core.analysis.kmeans import kmeans
 from clustering_core.analysis.metrics import accuracy
+from clustering_core.analysis.separation import silhouette
 from clustering_core.errors import InputError
 from clustering_core.methods.auto import Auto, grouping
 
@@ -99,3 +99,18 @@ def test_rows_that_differ_only_by_rounding_still_fill_every_group():
 def test_many_clear_groups_are_all_found():
     x, truth = make_blobs(3000, 128, centers=100, cluster_std=8, random_state=0)
     assert accuracy(truth, Auto(100).fit_predict(x)) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_among_more_islands_than_groups_the_near_ones_are_joined(seed):
+    rng = np.random.default_rng(seed)
+    families = 10 * rng.normal(size=(3, 20))
+    varieties = np.repeat(families, 5, axis=0) + 3 * rng.normal(size=(15, 20))
+    x, variety = make_blobs(900, centers=varieties, cluster_std=0.3, random_state=seed)
+    assert accuracy(variety // 5, Auto(3).fit_predict(x)) == 1
+
+
+@pytest.mark.parametrize("state", [None, np.random.RandomState(1)])
+def test_it_takes_the_random_states_that_scikit_learn_does(state):
+    x, truth = make_blobs(90, centers=3, cluster_std=0.2, random_state=0)
+    assert accuracy(truth, Auto(3, state).fit_predict(x)) == 1

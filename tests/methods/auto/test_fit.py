@@ -103,12 +103,6 @@ def test_texts_that_share_no_word_are_grouped_by_meaning(monkeypatch):
     assert accuracy(TRUTH, fit(texts, 4).labels) == 1
 
 
-def test_only_the_columns_of_interest_count():
-    other = np.arange(240) // 60
-    vectors = Vectors(np.hstack([signal(other, 30), signal(TRUTH, 10)]))
-    assert accuracy(TRUTH, fit(vectors, 4, columns=np.arange(48, 96)).labels) == 1
-
-
 def test_haze_is_the_direction_that_every_group_shares():
     truth = np.arange(2000) % 8
     haze = np.random.default_rng(1).random((2000, 1)) ** 3

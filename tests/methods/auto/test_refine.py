@@ -44,8 +44,8 @@ def blurred(sizes, places):
 def test_a_subtopic_between_two_groups_joins_the_smaller():
     terrain, parts = blurred([1000, 250, 750], [-4.3, 0, 4])
     stuck = refined(terrain, (parts == 2).astype(int), None)
-    assert accuracy(parts > 0, stuck) < 0.92
-    assert accuracy(parts > 0, evened(terrain, stuck, None)) > 0.96
+    before, after = (accuracy(parts > 0, one) for one in (stuck, evened(terrain, stuck, None)))
+    assert after > max(before + 0.03, 0.96)
 
 
 def test_uneven_groups_are_left_alone():
