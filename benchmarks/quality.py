@@ -78,6 +78,31 @@ SINGLE = [
     ("mnist.zip", "digit", 0.95),
     ("cifar10.zip", "object", 0.90),
 ]
+# Collections with several labellings, of which one grouping can follow at most one.
+MANIFOLD = (
+    *("cards.zip", "cmuface.zip", "flowers.zip", "fruit360.zip", "stickfigures.zip"),
+    *("webkb.csv", "nr_fruit.csv", "mice_protein.csv", "pbmc700.csv"),
+)
+# A collection, its label, the size of the sample, the request, and a short schedule.
+FULL: list[tuple[str, str, int, dict[str, Any], str]] = [
+    (
+        "flowers.zip",
+        "colour",
+        300,
+        {"method": "cmclusts", "by": "color"},
+        "epochs=8 side=32 batch_size=50",
+    ),
+    ("mnist.zip", "digit", 300, {"method": "tcss"}, "warm_up=6 epochs=4 side=16 batch_size=50"),
+    (
+        "stackoverflow.csv",
+        "tag",
+        600,
+        {"method": "mikan"},
+        "warm_up=1 rounds=2 tokens=16 batch_size=32",
+    ),
+    ("mnist.zip", "digit", 1000, {"method": "icbpc"}, "epochs=10 flip=false"),
+    ("mnist.zip", "digit", 1000, {"method": "dcfsce"}, "pool=3 members=3 pretrain=20 steps=100"),
+]
 NAMED = [
     ("cifar10.zip", "object", "tcss", "ACC 0.87"),
     ("mnist.zip", "digit", "icbpc", "ACC 0.95"),
@@ -154,9 +179,7 @@ class Bench:
         ]
         for name, label, target in SINGLE:
             truth = self.truth(name, label)
-            k = len(set(truth))
-            auto = [self.fit(name, k=k, seed=seed)[0] for seed in self.seeds]
-            plain = [self._kmeans(name, one, k, seed) for seed, one in enumerate(auto)]
+            auto, plain = self._beside_kmeans(name, k := len(set(truth)))
             (estimated,) = self.fit(name)
             yield [
                 name,
@@ -166,6 +189,41 @@ class Bench:
                 mean([nmi(truth, one.labels) for one in auto]),
                 f"{nmi(truth, estimated.labels):.3f} ({len(estimated.groups)} for {k})",
                 share_of_mistakes(truth, auto[0]),
+            ]
+
+    def baseline(self) -> Iterator[Row]:
+        yield ["collection", "for each label: auto ACC, k-means ACC"]
+        for name in MANIFOLD:
+            cells = []
+            for column in self.load(name).label_columns:
+                truth = self.truth(name, label := column.removeprefix("label_"))
+                auto, plain = self._beside_kmeans(name, len(set(truth)))
+                both = [one.labels for one in auto], plain
+                scores = (mean([accuracy(truth, labels) for labels in runs]) for runs in both)
+                cells.append(f"{label} {', '.join(scores)}")
+            yield [name, "; ".join(cells)]
+
+    def full(self) -> Iterator[Row]:
+        """Seed 0. Before training, k-means groups the network's embeddings."""
+        yield ["method", "sample", "settings", "ACC before", "ACC after", "seconds"]
+        for name, label, size, asked, schedule in FULL:
+            sample, truth = (
+                part_of(self.load(name), np.arange(size)),
+                self.truth(name, label)[:size],
+            )
+            options = dict(setting.split("=") for setting in schedule.split())
+            request = make_request(k=len(set(truth)), depth="full", options=options, **asked)
+            began = time.perf_counter()
+            (one,) = run(sample, request)
+            seconds, rows = time.perf_counter() - began, one.record["sample_rows"]
+            moments = one.record["label_history"][0], one.labels[rows]
+            scores = (f"{accuracy(truth[rows], labels):.3f}" for labels in moments)
+            yield [
+                request.method,
+                f"{size:,} of {name}",
+                f"`{schedule}`",
+                *scores,
+                f"{seconds:.0f}",
             ]
 
     def methods(self) -> Iterator[Row]:
@@ -195,7 +253,7 @@ class Bench:
         fruit: Collection = self.load("fruit360.zip")
         halves = np.array_split(np.arange(len(fruit)), 2)
         for by, (label, _) in INTERESTS[0][1].items():
-            (fitted,) = run(half_of(fruit, halves[0]), make_request(by))
+            (fitted,) = run(part_of(fruit, halves[0]), make_request(by))
             x, truth = Features(fruit.items).get(fitted.basis), self.truth("fruit360.zip", label)
             placed = place(x[halves[0]], fitted, x[halves[1]])
             results = zip(halves, (fitted.labels, placed.labels), strict=True)
@@ -225,13 +283,14 @@ class Bench:
         (found,) = self.fit(name, examples={"mine": given}, seed=seed)
         return float((np.array(found.groups, int)[found.labels] == truth).mean())
 
-    def _kmeans(self, name: str, auto: Clustering, k: int, seed: int) -> np.ndarray:
-        """Plain k-means on the features that auto chose."""
-        x = Features(self.load(name).items).get(auto.basis)
-        return kmeans(x, k, seed).labels
+    def _beside_kmeans(self, name: str, k: int) -> tuple[list[Clustering], list[np.ndarray]]:
+        """For each seed auto's groups, and those of plain k-means on the features that it chose."""
+        auto = [self.fit(name, k=k, seed=seed)[0] for seed in self.seeds]
+        features = Features(self.load(name).items)
+        return auto, [kmeans(features.get(a.basis), k, seed).labels for seed, a in enumerate(auto)]
 
 
-def half_of(collection: Collection, rows: np.ndarray) -> Collection:
+def part_of(collection: Collection, rows: np.ndarray) -> Collection:
     return replace(collection, items=collection.items.take(rows), used=collection.used[rows])
 
 
@@ -256,6 +315,8 @@ TABLES = (
     "examples",
     "discovery",
     "single",
+    "baseline",
+    "full",
     "methods",
     "ensemble",
     "applying",

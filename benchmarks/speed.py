@@ -1,4 +1,4 @@
-"""Whole commands beside their peers, and the app through a browser, as one Markdown table.
+"""Whole commands beside their peers, and the app through a browser, as Markdown tables.
 
     python -m benchmarks.speed DATA_FOLDER [--only NAME]... [--scale 0.05]
 
@@ -21,7 +21,10 @@ import pandas as pd
 
 import clustering_core as cc
 from benchmarks import speed_app
-from benchmarks.speed_bench import REGROUP, Bench, Row, read, timed
+from benchmarks.speed_bench import REGROUP, Bench, Line, Row, duration, read, timed
+from benchmarks.speed_features import features
+from benchmarks.speed_growth import growth, picture_memory
+from benchmarks.speed_inputs import planted, write_vectors
 from clustering_core.analysis.metrics import scores
 from clustering_core.analysis.neighbours import neighbours
 from clustering_core.arrays import Floats
@@ -42,8 +45,10 @@ def pictures(bench: Bench) -> Iterator[Row]:
     count, out = bench.size(1800), bench.scratch / "out.csv"
     single, both = ("-k", 7), ("--by", "color:3", "--by", "shape:7")
     for options in (single, both):
-        bench.regroup("cluster", _first_fruit(bench, 40), *options)  # Converts the models.
-    source = _first_fruit(bench, count)
+        bench.regroup(
+            "cluster", _first_pictures(bench, "fruit360", 40), *options
+        )  # Converts the models.
+    source = _first_pictures(bench, "fruit360", count)
     peer = bench.peer("notebook.py", source, 7, out).seconds
     theirs = read(out).set_index("id")["cluster"]
 
@@ -61,6 +66,25 @@ def pictures(bench: Bench) -> Iterator[Row]:
     )
     other = f"{_quality(colour, theirs)}; {other}"
     yield Row("Colour and shape of the same", seconds, 1.5, ours, "notebook", peer, other)
+
+
+def cards(bench: Bench) -> Iterator[Row]:
+    """Scored against the cards' rank, which neither side is asked to look for."""
+    count, out = bench.size(2000), bench.scratch / "out.csv"
+    single, both = ("-k", 13), ("--by", "color:2", "--by", "shape:13")
+    for options in (single, both):
+        bench.regroup("cluster", _first_pictures(bench, "cards", 40), *options)
+    source = _first_pictures(bench, "cards", count)
+    peer = "notebook", bench.peer("notebook.py", source, 13, out).seconds
+    theirs = read(out).set_index("id")["cluster"]
+    seconds = bench.regroup("cluster", source, *single, "--out", out).seconds
+    found = read(out)
+    ours, other = (
+        _quality(found["label_rank"], x) for x in (found["cluster"], theirs[found["id"]])
+    )
+    yield Row(f"One clustering of {count:,} playing cards", seconds, 3, ours, *peer, other)
+    seconds = bench.regroup("cluster", source, *both).seconds
+    yield Row("Colour and shape of the same", seconds, 1.5, "", *peer)
 
 
 def texts(bench: Bench) -> Iterator[Row]:
@@ -96,29 +120,23 @@ def maps(bench: Bench) -> Iterator[Row]:
 
 
 def million(bench: Bench) -> Iterator[Row]:
-    """Synthetic vectors: 100 centres, under noise of twice their spread."""
-    count, rng = bench.size(1_000_000), np.random.default_rng(0)
-    source, out = bench.scratch / "vectors.npy", bench.scratch / "out.csv"
-    centres, planted = rng.standard_normal((100, 384), np.float32), rng.integers(0, 100, count)
-    vectors = np.lib.format.open_memmap(source, "w+", np.float32, (count, 384))
-    for rows in np.array_split(np.arange(count), 50):
-        vectors[rows] = centres[planted[rows]] + 2 * rng.standard_normal((len(rows), 384), "f4")
-    vectors.flush()
+    count = bench.size(1_000_000)
+    source, out = write_vectors(bench.scratch, count), bench.scratch / "out.csv"
     grouping = bench.regroup("cluster", source, "-k", 100, "--name", "large", "--out", out)
     mapping = timed(*REGROUP, "report", "large", "--out", bench.scratch / "large.html")
     peak = max(grouping.gigabytes, mapping.gigabytes)
-    quality = f"{_quality(pd.Series(planted), read(out)['cluster'])}, peak {peak:.1f} GB"
+    quality = f"{_quality(pd.Series(planted(count)), read(out)['cluster'])}, peak {peak:.1f} GB"
     work = f"{count:,} vectors to 100 groups ({grouping.seconds:.0f} s) and a report with a map"
     yield Row(work, grouping.seconds + mapping.seconds, 180, quality)
 
 
-def _first_fruit(bench: Bench, count: int) -> Path:
-    file = bench.scratch / f"fruit-{count}.zip"
-    with zipfile.ZipFile(bench.data / "fruit360.zip") as whole, zipfile.ZipFile(file, "w") as part:
+def _first_pictures(bench: Bench, name: str, count: int) -> Path:
+    file = bench.scratch / f"{name}-{count}.zip"
+    with zipfile.ZipFile(bench.data / f"{name}.zip") as whole, zipfile.ZipFile(file, "w") as part:
         labels = pd.read_csv(io.BytesIO(whole.read("labels.csv"))).head(count)
         part.writestr("labels.csv", labels.to_csv(index=False))
-        for name in labels.iloc[:, 0]:
-            part.writestr(name, whole.read(name))
+        for member in labels.iloc[:, 0]:
+            part.writestr(member, whole.read(member))
     return file
 
 
@@ -133,19 +151,20 @@ def _kept(space: Floats, spots: Floats) -> str:
 
 
 def _cells(row: Row) -> tuple[str, ...]:
-    ours = row.work, _seconds(row.seconds), row.quality
+    ours = row.work, duration(row.seconds), row.quality
     if not row.peer:
         return *ours, "", "", "", "", f"{row.goal:g} s" if row.goal else ""
-    theirs = row.peer, _seconds(row.peer_seconds), row.peer_quality
+    theirs = row.peer, duration(row.peer_seconds), row.peer_quality
     return *ours, *theirs, f"{row.peer_seconds / row.seconds:.1f}x", f"{row.goal:g}x"
 
 
-def _seconds(seconds: float) -> str:
-    return f"{seconds:.{2 if seconds < 2 else 1}f} s"
-
-
-PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    part.__name__: part for part in (start_up, pictures, texts, maps, million, *speed_app.PARTS)
+PARTS: dict[str, Callable[[Bench], Iterator[Row | Line]]] = {
+    part.__name__: part
+    for part in (
+        *(start_up, pictures, cards, texts, maps, million),
+        *speed_app.PARTS,
+        *(features, growth, picture_memory),
+    )
 }
 
 
@@ -155,14 +174,18 @@ def main() -> int:
     parser.add_argument("--only", action="append", choices=PARTS)
     parser.add_argument("--scale", type=float, default=1, help="the share of each size to use")
     options, failures = parser.parse_args(), 0
-    print("|", " | ".join(HEADINGS), "|\n|" + " --- |" * len(HEADINGS), flush=True)
+    headings: tuple[str, ...] = ()
     for name in options.only or PARTS:
         with TemporaryDirectory() as scratch:
             bench = Bench(options.data, Path(scratch), options.scale)
             bench.fresh_home()
             try:
                 for row in PARTS[name](bench):
-                    print("|", " | ".join(_cells(row)), "|", flush=True)
+                    line = Line(HEADINGS, _cells(row)) if isinstance(row, Row) else row
+                    if line.headings != headings:
+                        headings = line.headings
+                        print("\n|", " | ".join(headings), "|\n|" + " --- |" * len(headings))
+                    print("|", " | ".join(line.cells), "|", flush=True)
             except Exception:  # The other parts are still worth their minutes.
                 traceback.print_exc()
                 failures += 1

@@ -6,19 +6,24 @@ import sys
 import sysconfig
 import time
 import venv
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import pandas as pd
 import psutil
-from platformdirs import user_cache_path
+
+from clustering_core.paths import cache_folder
 
 PEER_SCRIPTS = Path(__file__).with_name("peers")
-PEERS = user_cache_path("regroup", False) / "benchmark-peers"
+PEERS = cache_folder() / "benchmark-peers"
 REGROUP = (sys.executable, "-m", "clustering_core")
+T = TypeVar("T")
 
 
 class Row(NamedTuple):
@@ -31,6 +36,13 @@ class Row(NamedTuple):
     peer: str = ""
     peer_seconds: float = 0
     peer_quality: str = ""
+
+
+class Line(NamedTuple):
+    """One line of any table. A new table begins where the headings change."""
+
+    headings: tuple[str, ...]
+    cells: tuple[str, ...]
 
 
 class Cost(NamedTuple):
@@ -87,6 +99,16 @@ class Bench:
 
 def read(file: Path) -> pd.DataFrame:
     return pd.read_csv(file, dtype=str, keep_default_na=False)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.{2 if seconds < 2 else 1}f} s"
+
+
+def apart(work: Callable[..., T], *arguments: object) -> T:
+    """Call a function in a new process, which has nothing imported, cached or allocated."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
 
 
 def timed(*command: object, **environment: str) -> Cost:

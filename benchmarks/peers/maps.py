@@ -6,8 +6,10 @@ import numpy as np
 
 method, source, out = sys.argv[1:]
 if method == "umap":
-    from umap import UMAP as Map
-else:
-    from sklearn.manifold import TSNE as Map
+    from umap import UMAP
 
-np.save(out, Map().fit_transform(np.load(source)))
+    np.save(out, UMAP().fit_transform(np.load(source)))
+else:
+    from sklearn.manifold import TSNE
+
+    np.save(out, TSNE().fit_transform(np.load(source)))
