@@ -140,7 +140,7 @@ def test_an_interrupted_command_is_resumed(regroup, refusal, monkeypatch):
     [
         ("cluster", "INPUT"),
         ("cluster people.csv --colour", "--colour"),
-        ("cluster people.csv -k many", "integer"),
+        ("cluster people.csv -k many", "valid int"),
         ("cluster missing.csv", "no file or folder"),
         ("cluster people.csv -k 21", "more than the 20 items"),
         ("cluster people.csv --by color", "needs pictures"),
