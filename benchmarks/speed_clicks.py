@@ -74,7 +74,8 @@ def _sharing(page: Page, new: Path) -> Waits:
 
 
 def _steering(page: Page, method: str) -> Waits:
-    collection, start = Store().runs.all()[-1].collection, button(page, "Start").click
+    collection = Store().runs.all()[-1].collection
+    start = page.get_by_role("button", name="Start", exact=True).click
 
     def afresh(*cards: str) -> None:
         page.goto(f"/steer?collection={collection}")
