@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -144,6 +145,11 @@ def precision(network: Network) -> str:
     return "int8" if network.bears_int8 else "f32"
 
 
+def needs_preparing(network: Network) -> bool:
+    """Whether its next use begins with a conversion."""
+    return _uses_openvino() and not (hub.is_on_disk(network.model) and _converted(network).exists())
+
+
 def agree(first: list[Floats], second: list[Floats], precision: str) -> bool:
     """Whether every row of every output points the same way in both."""
     cosines = (np.sum(unit_rows(a) * unit_rows(b), 1) for a, b in zip(first, second, strict=True))
@@ -162,11 +168,14 @@ def _core() -> "openvino.Core":
     return openvino.Core()
 
 
+def _converted(network: Network) -> Path:
+    return cache_folder() / "converted" / f"{identity(network)}-{version('openvino')}"
+
+
 def _cpu_runner(network: Network, sample: Batch, progress: Progress) -> Runner:
     import openvino.frontend
 
-    version = openvino.__version__.split("-")[0]
-    folder = cache_folder() / "converted" / f"{identity(network)}-{version}"
+    folder = _converted(network)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if not folder.exists():

@@ -14,6 +14,7 @@ GPU_GAIN = 10
 """A guess: decoding pictures on the CPU limits a GPU."""
 SLOWNESS = {"bf16": 1, "int8": 2.5, "f32": 4}
 """The time that a CPU takes in each precision."""
+PREPARING_SECONDS = 20
 USUAL_CHARACTERS = 100
 """The length of text at which `Network.per_second` holds."""
 
@@ -39,6 +40,11 @@ def encoding_seconds(items: Items, blocks: Iterable[str]) -> float:
         work * _share_missing(network, set(sample.keys)) / _per_second(network)
         for network in networks_behind(items, blocks)
     )
+
+
+def preparing_seconds(items: Items, blocks: Iterable[str]) -> float:
+    """A rough time for converting the networks that this computer has not run before."""
+    return PREPARING_SECONDS * sum(map(backends.needs_preparing, networks_behind(items, blocks)))
 
 
 def _per_second(network: Network) -> float:

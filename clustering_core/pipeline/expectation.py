@@ -6,7 +6,7 @@ from typing import NamedTuple
 from clustering_core.data.collection import Collection
 from clustering_core.data.items import Images, Items
 from clustering_core.encoding import device, hub
-from clustering_core.encoding.costs import encoding_seconds, networks_behind
+from clustering_core.encoding.costs import encoding_seconds, networks_behind, preparing_seconds
 from clustering_core.encoding.features import DEFAULT_BLOCKS
 from clustering_core.interests.lenses import basis_of, discovery_interests
 from clustering_core.interests.question import VIEWED_ITEMS
@@ -36,6 +36,7 @@ def expected(collection: Collection, request: Request) -> Expectation:
         items.kind, len(items), request.depth, request.options, device.has_gpu(), side
     )
     seconds = encoding_seconds(items, blocks) + fit * max(len(interests), 1)
+    seconds += preparing_seconds(items, blocks)
     is_open = request.method == "auto" and not (interests or request.encoder)
     if is_open and isinstance(items, Images):
         from clustering_core.methods.auto.pictures import LARGER, may_need_larger

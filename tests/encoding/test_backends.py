@@ -42,7 +42,10 @@ def test_each_precision_is_converted_whatever_this_processor_has(
     pytest.importorskip("openvino")
     monkeypatch.setattr(backends, "cache_folder", lambda: tmp_path)
     monkeypatch.setattr(backends, "precision", lambda _: precision)
+    monkeypatch.setattr(backends, "_uses_openvino", lambda: True)
+    assert backends.needs_preparing(SMALL_VISION)
     runner = backends._cpu_runner(SMALL_VISION, batch, SILENT)
+    assert not backends.needs_preparing(SMALL_VISION)
     assert runner.description == f"CPU (OpenVINO, {precision})"
     assert backends.agree(torch_runner().forward(batch), runner(batch), precision)
 
