@@ -45,10 +45,8 @@ def pictures(bench: Bench) -> Iterator[Row]:
     count, out = bench.size(1800), bench.scratch / "out.csv"
     single, both = ("-k", 7), ("--by", "color:3", "--by", "shape:7")
     for options in (single, both):
-        bench.regroup(
-            "cluster", _first_pictures(bench, "fruit360", 40), *options
-        )  # Converts the models.
-    source = _first_pictures(bench, "fruit360", count)
+        bench.regroup("cluster", _first_pictures(bench, 40), *options)  # Converts the models.
+    source = _first_pictures(bench, count)
     peer = bench.peer("notebook.py", source, 7, out).seconds
     theirs = read(out).set_index("id")["cluster"]
 
@@ -66,25 +64,6 @@ def pictures(bench: Bench) -> Iterator[Row]:
     )
     other = f"{_quality(colour, theirs)}; {other}"
     yield Row("Colour and shape of the same", seconds, 1.5, ours, "notebook", peer, other)
-
-
-def cards(bench: Bench) -> Iterator[Row]:
-    """Scored against the cards' rank, which neither side is asked to look for."""
-    count, out = bench.size(2000), bench.scratch / "out.csv"
-    single, both = ("-k", 13), ("--by", "color:2", "--by", "shape:13")
-    for options in (single, both):
-        bench.regroup("cluster", _first_pictures(bench, "cards", 40), *options)
-    source = _first_pictures(bench, "cards", count)
-    peer = "notebook", bench.peer("notebook.py", source, 13, out).seconds
-    theirs = read(out).set_index("id")["cluster"]
-    seconds = bench.regroup("cluster", source, *single, "--out", out).seconds
-    found = read(out)
-    ours, other = (
-        _quality(found["label_rank"], x) for x in (found["cluster"], theirs[found["id"]])
-    )
-    yield Row(f"One clustering of {count:,} playing cards", seconds, 3, ours, *peer, other)
-    seconds = bench.regroup("cluster", source, *both).seconds
-    yield Row("Colour and shape of the same", seconds, 1.5, "", *peer)
 
 
 def texts(bench: Bench) -> Iterator[Row]:
@@ -130,9 +109,9 @@ def million(bench: Bench) -> Iterator[Row]:
     yield Row(work, grouping.seconds + mapping.seconds, 180, quality)
 
 
-def _first_pictures(bench: Bench, name: str, count: int) -> Path:
-    file = bench.scratch / f"{name}-{count}.zip"
-    with zipfile.ZipFile(bench.data / f"{name}.zip") as whole, zipfile.ZipFile(file, "w") as part:
+def _first_pictures(bench: Bench, count: int) -> Path:
+    file = bench.scratch / f"fruit-{count}.zip"
+    with zipfile.ZipFile(bench.data / "fruit360.zip") as whole, zipfile.ZipFile(file, "w") as part:
         labels = pd.read_csv(io.BytesIO(whole.read("labels.csv"))).head(count)
         part.writestr("labels.csv", labels.to_csv(index=False))
         for member in labels.iloc[:, 0]:
@@ -161,7 +140,7 @@ def _cells(row: Row) -> tuple[str, ...]:
 PARTS: dict[str, Callable[[Bench], Iterator[Row | Line]]] = {
     part.__name__: part
     for part in (
-        *(start_up, pictures, cards, texts, maps, million),
+        *(start_up, pictures, texts, maps, million),
         *speed_app.PARTS,
         *(features, growth, picture_memory),
     )

@@ -19,6 +19,7 @@ from clustering_core.progress import SILENT, Progress
 
 MOST_ITEMS = 20_000
 FEWEST_ITEMS = 20
+FEW_ITEMS = 150
 MOST_GROUPS = 500
 MOST_WIDTH = 64
 WORD_WEIGHT = 0.6
@@ -110,7 +111,11 @@ def _favourite(terrain: Terrain, k: int, seed: int, progress: Progress) -> Ints:
 def _space(terrain: Terrain, axes: Floats, k: int) -> Floats:
     if axes.shape[1] <= MOST_WIDTH and not terrain.directional:
         return axes
-    values = terrain.slowest(int(np.clip(2 * k + 4, 16, MOST_WIDTH)))
+    width = int(np.clip(2 * k + 4, 16, MOST_WIDTH))
+    if len(axes) < FEW_ITEMS:
+        # Among so few, axes that are fitted to the neighbours would open gaps even in noise.
+        return terrain.normalised(axes[:, :width])
+    values = terrain.slowest(width)
     return (values + terrain.graph.around(values)) / 2
 
 

@@ -11,7 +11,7 @@ from clustering_core.analysis.terrain import Terrain
 from clustering_core.arrays import TINY, Floats, Ints, group_means
 from clustering_core.methods.auto.candidates import CLEAN, cost
 
-MOST_ROUNDS = 16
+MOST_ROUNDS = 8
 SETTLED = 0.001
 """Refining ends once no more than this share of the items moves."""
 DOUBT = 0.05
