@@ -18,6 +18,8 @@ ISLAND_LEAK = 0.005
 MOST_SLICES = 6
 PLATEAU = 0.85
 CLEAR_GAP = 0.25
+FEW_VALUES, REPEATS = 12, 5
+"""So few distinct rows, each there so often on average, are a group each."""
 COUNTS = np.r_[2:33, 40, 50, 64, 80, 100, 128, 160, 200]
 
 
@@ -47,13 +49,14 @@ def count_curves(space: Floats, seed: int = 0) -> Curves:
     values = terrain.smoothed(terrain.slowest(64, 4)) if terrain.directional else terrain.smooth
     levels = terrain.groupings(values, ks.tolist())
     x = unit_spread(x)
+    only_repeats = len(x) <= FEW_VALUES and len(space) >= REPEATS * len(x)
     return Curves(
         ks=np.r_[1, ks],
         inertia=np.minimum.accumulate(
             [1, *(inertia(x, options[0]) / len(x) for options in levels)]
         ),
         silhouette=np.array([0, *(silhouette(x, options[0]) for options in levels)]),
-        recommended=int(ks[_recommended(terrain, ks, levels)]),
+        recommended=len(x) if only_repeats else int(ks[_recommended(terrain, ks, levels)]),
     )
 
 

@@ -15,6 +15,7 @@ from clustering_core.arrays import Floats, Ints, group_means, sample_rows, unit_
 from clustering_core.methods.auto import candidates
 from clustering_core.methods.auto.choice import best, joined_islands
 from clustering_core.methods.auto.refine import evened, refined
+from clustering_core.methods.auto.remote import remote_groups
 from clustering_core.progress import SILENT, Progress
 
 MOST_ITEMS = 20_000
@@ -65,10 +66,15 @@ def group(
     sample = _sample(x[rows], None if texts is None else [texts[row] for row in rows], k)
     progress.advance(0)
     if k is None:
-        k = count_curves(sample.points(32), seed).recommended
+        k = count_curves(x if len(rows) < FEWEST_ITEMS else sample.points(32), seed).recommended
     if k == 1 or k > MOST_GROUPS or len(rows) < max(FEWEST_ITEMS, 2 * k):
-        space = LinearMap.fitted(x[rows], sample.axes[:, :MOST_WIDTH])(x)
-        return Grouping(largest_first(kmeans(x, k, seed).labels), space)
+        return _on_axes(kmeans(x, k, seed).labels, x, rows, sample)
+    if texts is None and len(rows) == len(unique.rows):
+        labels = remote_groups(sample.axes, k, seed)[unique.inverse]
+        if found := int(labels.max()) + 1:
+            if (rest := labels < 0).any():
+                labels[rest] = found + group(x[rest], k - found, seed, None, progress).labels
+            return _on_axes(labels, x, rows, sample)
     terrain = _terrain(sample.points(k), k, seed)
     favourite = _favourite(terrain, k, seed, progress)
     labels = joined_islands(terrain, favourite, x[rows], seed)
@@ -82,6 +88,11 @@ def group(
         spread[fitted] = labels
         return Grouping(largest_first(spread[unique.inverse]), space)
     return Grouping(largest_first(labels[unique.inverse]), space[unique.inverse])
+
+
+def _on_axes(labels: Ints, x: Floats, rows: Ints, sample: _Sample) -> Grouping:
+    space = LinearMap.fitted(x[rows], sample.axes[:, :MOST_WIDTH])(x)
+    return Grouping(largest_first(labels), space)
 
 
 def _sample(x: Floats, texts: list[str] | None, k: int | None) -> _Sample:

@@ -114,3 +114,22 @@ def test_among_more_islands_than_groups_the_near_ones_are_joined(seed):
 def test_it_takes_the_random_states_that_scikit_learn_does(state):
     x, truth = make_blobs(90, centers=3, cluster_std=0.2, random_state=0)
     assert accuracy(truth, Auto(3, state).fit_predict(x)) == 1
+
+
+@settings(max_examples=15)
+@given(
+    large=st.sampled_from([[300], [1000], [100, 100]]),
+    small=st.lists(st.integers(3, 15), min_size=1, max_size=2),
+    width=st.sampled_from([4, 10, 50]),
+    seed=st.integers(0, 99),
+)
+def test_small_groups_that_lie_far_off_are_found(large, small, width, seed):
+    sizes = [*large, *small]
+    x, truth = make_blobs(sizes, centers=20 * np.eye(width)[: len(sizes)], random_state=seed)
+    assert accuracy(truth, Auto(len(sizes)).fit_predict(x)) == 1
+
+
+def test_a_few_rows_that_are_often_repeated_are_a_group_each():
+    which = np.arange(100) % 4
+    x = np.random.default_rng(0).normal(size=(4, 3))[which]
+    assert accuracy(which, Auto().fit_predict(x)) == 1
