@@ -7,7 +7,7 @@ from clustering_core.arrays import Floats, unit_rows
 from clustering_core.augmentations.registry import Recipe
 from clustering_core.interests.question import Question, Space
 
-WIDTH = 28
+WIDTH = 24
 SHRINK = 0.1
 
 
