@@ -131,7 +131,9 @@ def live(run_id: str, state: str, names: list[str]) -> None:
         trains = METHODS[run.request.method].trains
         with st.expander("How the fit improves", trains, type="compact", on_change="rerun") as box:
             if box.open:
-                chart = loss_curves(terms, f"{title}: the loss falls as it learns", "Round")
+                chart = loss_curves(
+                    terms, f"{title}: what it tries to lower", "Epoch" if trains else "Try"
+                )
                 show_figure(chart, "loss")
 
 

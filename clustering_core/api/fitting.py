@@ -1,6 +1,7 @@
 """Grouping in the caller's own process, over the same pipeline as the app."""
 
 import time
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -23,6 +24,11 @@ from clustering_core.workspace.comparison import Trial, comparison_table, variat
 
 if TYPE_CHECKING:
     from clustering_core.distributed.spreading import Cluster
+
+NO_SCORES = (
+    "The data has no reference labels, so there are no scores. If a column holds the answers, "
+    "name it, which also keeps it out of the fits: cc.load(data, label_columns=[NAME])."
+)
 
 Interests = str | Interest | Iterable[str | Interest]
 Examples: TypeAlias = str | Path | pd.DataFrame | Mapping[str, Mapping[str, str]] | None
@@ -73,6 +79,8 @@ def compare(
     requests = variations(with_matched_examples(shared, collection), names, seeds)
     for request in requests:
         pipeline.check(collection, request)
+    if not collection.label_columns and progress is SILENT:
+        warnings.warn(NO_SCORES, stacklevel=2)
     with on_cluster(ray) as nodes:
         if nodes:
             return comparison_table(collection, nodes.runs(_trial, collection, requests, progress))

@@ -11,7 +11,7 @@ from clustering_core.api.result import Result, stored_result
 from clustering_core.cli.summary import show_collection, show_comparison, show_result
 from clustering_core.cli.terminal import displaying, say
 from clustering_core.data.collection import Collection
-from clustering_core.data.wording import listing
+from clustering_core.data.wording import counted, listing
 from clustering_core.errors import InputError
 from clustering_core.interests.example_table import with_matched_examples
 from clustering_core.presentation.exports import TABLE_SUFFIXES, table_bytes
@@ -58,8 +58,8 @@ def cluster(
     request = with_matched_examples(request, collection)
     pipeline.check(collection, request)
     seconds = pipeline.expected(collection, request).seconds
-    if seconds > NOTICEABLE_SECONDS:
-        say(f"This should take about {seconds / 60:,.0f} minutes.")
+    if seconds > NOTICEABLE_SECONDS or request.depth == "full":
+        say(f"This should take about {counted(max(round(seconds / 60), 1), 'minute')}.")
     plan = Plan(collection=store.collections.keep(collection).id, request=request, name=name)
     _deliver(_work_on(store, *store.runs.create_claimed(plan), collection, picture_names), out)
 
@@ -130,6 +130,9 @@ def _work_on(
     with displaying() as display:
         try:
             execute(store, run_id, collection, display)
+        except KeyboardInterrupt:
+            say(f"Stopped. To go on from what was saved: regroup resume {run_id}")
+            raise
         finally:
             lock.release()
         if store.runs.get(run_id).state == "cancelled":

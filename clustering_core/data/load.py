@@ -20,7 +20,7 @@ from clustering_core.data.from_table import table_collection
 from clustering_core.data.grid import Sheet
 from clustering_core.data.source import NO_TEXT, Source
 from clustering_core.data.tables import READERS, frame_sheet, read_sheet, read_text, split_lines
-from clustering_core.data.wording import listing
+from clustering_core.data.wording import listed, listing
 from clustering_core.errors import InputError
 from clustering_core.progress import SILENT, Progress
 
@@ -79,7 +79,9 @@ def _source(data: Loadable, options: dict[str, Any]) -> Source:
         return Source(**fields)
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(f"The option {first['loc'][0]} is not valid: {first['msg']}.") from None
+        name, known = first["loc"][0], [*Source.model_fields][1:]
+        reason = first["msg"] if name in known else f"the options are {listed(known)}"
+        raise InputError(f"The option {name} is not valid: {reason}.") from None
 
 
 def _from_object(data: Any, source: Source, like: Collection | None) -> Collection:

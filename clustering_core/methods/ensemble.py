@@ -25,7 +25,7 @@ class Selection(NamedTuple):
     """(members, members) NMI."""
     quality: Floats
     diversity: Floats
-    """Against the members chosen earlier; for the others, against all that were chosen."""
+    """Against the members chosen earlier; for the first and the others, against all chosen ones."""
 
 
 def select_members(labels: Ints, count: int, quality_weight: float) -> Selection:
@@ -40,7 +40,9 @@ def select_members(labels: Ints, count: int, quality_weight: float) -> Selection
     quality = (agreement.sum(axis=1) - 1) / max(size - 1, 1)
     free = np.ptp(labels, axis=1) > 0
     if not free.any():
-        raise InputError("Every member of the ensemble collapsed into one group.")
+        raise InputError(
+            "Every member of the ensemble collapsed into one group; try a lower learning rate."
+        )
     chosen: list[int] = []
     diversity = np.ones(size)
     while len(chosen) < count and free.any():
@@ -50,6 +52,7 @@ def select_members(labels: Ints, count: int, quality_weight: float) -> Selection
         chosen.append(best)
         free[best] = False
         diversity[free] = np.minimum(diversity, 1 - agreement[best])[free]
+    diversity[chosen[0]] = 1 - agreement[chosen[0], chosen[1:]].max(initial=0)
     return Selection(np.array(chosen), agreement, quality, diversity)
 
 

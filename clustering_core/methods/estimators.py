@@ -1,6 +1,7 @@
 """The named methods at quick depth, as scikit-learn estimators on any (items, features) array."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Self
 
@@ -49,6 +50,15 @@ class _Estimator(ClusterMixin, BaseEstimator):
         settings = self._checked_settings()
         inputs = self._inputs(X, settings.components)
         return self._fit(partial(type(self)._learn, settings), inputs, progress)
+
+    def set_params(self, **params: Any) -> Self:
+        """Also takes single settings, as in `settings__bank=False`."""
+        own = {key: params.pop(key) for key in list(params) if key.startswith("settings__")}
+        super().set_params(**params)
+        if own:
+            changes = {key.removeprefix("settings__"): value for key, value in own.items()}
+            self.settings = replace(self._checked_settings(), **changes)
+        return self
 
     def predict(self, X: ArrayLike) -> Ints:
         """(items,) groups, by the trained network."""

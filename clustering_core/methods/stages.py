@@ -19,7 +19,10 @@ Terms = dict[str, Tensor]
 """The weighted, scalar terms of a loss, by name."""
 Function = Callable[[Tensor], Tensor]
 
-DIVERGED = "The training diverged, with values that are not finite; try a lower learning rate."
+LARGEST_VALUE = 1e15
+DIVERGED = (
+    "The training diverged, with values that are huge or not finite; try a lower learning rate."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,9 +80,9 @@ def find_groups(points: Tensor, k: int, seed: int, init: Tensor | None = None) -
 
 
 def as_array(values: Tensor) -> Floats:
-    """The values on the CPU, checked, since k-means and faiss fail obscurely on NaN."""
+    """The values on the CPU, checked: k-means and faiss fail obscurely on NaN or overflow."""
     array = values.detach().cpu().numpy()
-    if not np.isfinite(array).all():
+    if not (np.abs(array) < LARGEST_VALUE).all():
         raise InputError(DIVERGED)
     return array
 

@@ -84,6 +84,7 @@ class _Loop:
         if saved:
             self.model.load_state_dict(saved.model)
             self.done, self.recorder.record = saved.done, saved.record
+            self.progress.note(f"Training goes on from its checkpoint at epoch {sum(self.done)}.")
         else:
             self._look()
         for index in range(saved.stage if saved else 0, len(self.stages)):

@@ -23,6 +23,8 @@ from clustering_core.presentation.palette import ASIDE_COLOUR, colours_for, grou
 if TYPE_CHECKING:
     from clustering_core.analysis.group_count import Curves
 
+FRAME = {"type": "rect", "line": {"color": ASIDE_COLOUR, "width": 1}, "opacity": 0.5}
+
 
 def loss_curves(
     terms: Mapping[str, tuple[ArrayLike, ArrayLike]], title: str = "", unit: str = "Epoch"
@@ -80,6 +82,10 @@ def snapshots(
         traces,
         xaxis=named_axis("", [f"Epoch {epoch}" for epoch in epochs]),
         yaxis={**HIDDEN_AXIS, "scaleanchor": "x"},
+        shapes=[
+            {**FRAME, "x0": place - 0.48, "x1": place + 0.48, "y0": -0.48, "y1": 0.48}
+            for place in range(len(maps))
+        ],
         showlegend=False,
         height=300,
     )

@@ -12,6 +12,7 @@ from clustering_core.clustering import ASIDE, Clustering
 from clustering_core.data.collection import Collection
 from clustering_core.data.wording import numbered_repeats
 from clustering_core.errors import InputError
+from clustering_core.methods.registry import METHODS
 from clustering_core.request import Request
 from clustering_core.workspace.store import Store
 
@@ -25,13 +26,28 @@ class Trial(NamedTuple):
 
 
 def variations(request: Request, methods: Sequence[str], seeds: int) -> list[Request]:
-    """The request once for each method and each of `seeds` seeds from its own upwards."""
+    """The request once for each method and each of `seeds` seeds from its own upwards.
+
+    Each method gets those of the request's settings that it has.
+    """
     if not methods or seeds < 1:
         raise InputError("A comparison needs at least one method and one seed.")
+    known = {
+        name: {setting.name for setting in METHODS[name].options()} if name in METHODS else set()
+        for name in map(str.lower, methods)
+    }
+    if unknown := request.options.keys() - set().union(*known.values()):
+        raise InputError(f"None of these methods has the setting {min(unknown)!r}.")
     return [
-        request.model_copy(update={"method": method, "seed": request.seed + offset})
+        request.model_copy(
+            update={
+                "method": method,
+                "seed": request.seed + offset,
+                "options": {key: value for key, value in request.options.items() if key in own},
+            }
+        )
         for offset in range(seeds)
-        for method in dict.fromkeys(map(str.lower, methods))
+        for method, own in known.items()
     ]
 
 

@@ -53,7 +53,7 @@ class Editor:
             holders: dict[str, int] = {}
             for group in np.argsort(-now.sizes, kind="stable").tolist():
                 name = names.get(group, now.groups[group]).strip()
-                target[group] = holders.setdefault(name, group)
+                target[group] = holders.setdefault(name.casefold(), group)
                 if target[group] != group:
                     groups[group] = Group(name=f"{name} (empty {group + 1})")
                 elif group in names or name in map(str.strip, names.values()):

@@ -7,6 +7,7 @@ import streamlit as st
 from clustering_core.analysis.group_count import Curves, count_curves
 from clustering_core.analysis.trends import PEAK, popularity
 from clustering_core.data.wording import NOUNS
+from clustering_core.methods.registry import ONE_CLOUD
 from clustering_core.presentation import figures, training_figures
 from clustering_core.presentation.thumbnails import data_uri
 from clustering_core.presentation.timeline import Timeline, percent, timeline
@@ -80,10 +81,9 @@ def group_count(shown: Shown) -> None:
     curves, key = _curves(shown), f"count-{shown.stamp}"
     control, chart = st.columns([1, 3], gap="medium")
     with control, st.form("count", border=False):
-        st.markdown(
-            f"There are **{len(shown.groups)}** now. "
-            f"The groups stand out most clearly at **{curves.recommended}**."
-        )
+        st.markdown(f"There are **{len(shown.groups)}** now. We suggest **{curves.recommended}**.")
+        if ONE_CLOUD in shown.clustering.notes:
+            st.warning(ONE_CLOUD)
         st.number_input("Number of groups", 1, value=curves.recommended, key=key)
         st.form_submit_button(
             "Regroup", on_click=lambda: edit(shown, shown.editor.regroup, st.session_state[key])

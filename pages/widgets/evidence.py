@@ -16,7 +16,7 @@ from pages.widgets.downloads import download
 from pages.widgets.feedback import finished
 from pages.widgets.figure import show_figure
 from pages.widgets.labelings import column_labeling
-from pages.widgets.matrices import nearest_reference
+from pages.widgets.matrices import NO_ANSWERS, nearest_reference
 from pages.widgets.place import go
 from pages.widgets.shown import Shown, remembered, watch
 from pages.widgets.text import plain
@@ -108,10 +108,12 @@ def methods(shown: Shown) -> None:
         return
     trials = [run for run in runs[::-1] if run.comparison == comparison]
     done = sum(run.state == "done" for run in trials)
-    st.caption(
-        f"{done} of {len(trials)} runs are done. Scores are means over the seeds, "
-        "and ± is their standard deviation."
-    )
+    meaning = "Scores are means over the seeds, and ± is their standard deviation."
+    if not shown.collection.label_columns:
+        meaning = f"There are no scores. {NO_ANSWERS}"
+    elif shown.run.request.k is None and not shown.run.request.by:
+        meaning += " The number of groups was estimated; papers give it, as Steer lets you do."
+    st.caption(f"{done} of {len(trials)} runs are done. {meaning}")
     working = next((run for run in trials if run.active), None)
     if working and not shown.run.active:
         watch(working)
@@ -134,9 +136,6 @@ def _summary(comparison: str, done: int) -> pd.DataFrame:
 
 
 def _readable(table: pd.DataFrame) -> pd.DataFrame:
-    """Methods that answer the same question stand next to each other."""
-    questions = list(table.columns.intersection(["clustering", "reference"]))
-    table = table.sort_values(questions, kind="stable")
     shown = table.drop(columns=[f"{name}_sd" for name in SCORE_NAMES], errors="ignore").round(1)
     if table["clustering"].nunique() == 1:
         del shown["clustering"]

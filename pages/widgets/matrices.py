@@ -24,13 +24,17 @@ SCORES = {
     "ari": ("Agreement on pairs (ARI)", "0 is what chance gives, 1 is full agreement."),
     "jaccard": ("Pair Jaccard", "Of the pairs that either puts together, the share that both do."),
 }
+NO_ANSWERS = (
+    "This run had no known answers. If a column holds some, mark it under Data and start a new "
+    "run, because this one may have used that column to make its groups."
+)
 
 
 def against_reference(shown: Shown) -> None:
     """The confusion matrix against one column of reference labels, the nearest by default."""
     references = shown.collection.label_columns
     if not references:
-        st.info("This collection has no known answers. If a column holds some, mark it under Data.")
+        st.info(NO_ANSWERS)
         if st.button("Go to Data"):
             go("data")
         return

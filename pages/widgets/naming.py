@@ -35,7 +35,7 @@ def _form(shown: Shown) -> None:
     with st.form("names", border=False):
         title = st.text_input("Title of the report and the files", run.name)
         st.caption("Groups that you give the same name are merged. Undo takes that back.")
-        with st.container(height=380, border=False, gap="xsmall"):
+        with st.container(gap="xsmall"):
             # The grouping on view comes first.
             whole.sort(key=lambda each: each.clustering.name != shown.clustering.name)
             typed = [_names(each, place) for place, each in enumerate(whole)]

@@ -88,7 +88,8 @@ def test_an_output_never_replaces_the_input(frame, tmp_path):
 
 
 def test_a_comparison_without_labels_still_has_groups_and_time(frame):
-    table = cc.compare(frame.drop(columns="label_size"), ["kmeans"], seeds=2, k=4)
+    with pytest.warns(UserWarning, match="label_columns"):
+        table = cc.compare(frame.drop(columns="label_size"), ["kmeans"], seeds=2, k=4)
     assert list(table) == ["method", "clustering", "seeds", "groups", "seconds"]
     assert table.loc[0, ["seeds", "groups"]].tolist() == [2, 4]
 

@@ -122,13 +122,14 @@ def test_compare_gives_a_row_for_each_method(regroup):
     assert said.count("1.000 ± 0.000") == 8
 
 
-def test_an_interrupted_command_is_resumed(regroup, refusal, monkeypatch):
+def test_an_interrupted_command_is_resumed(regroup, refusal, monkeypatch, capsys):
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
         patch.setattr(pipeline, "run", interrupt)
         assert main(["cluster", "people.csv", "-k", "2", "--name", "r"]) == 130
+    assert "regroup resume " in capsys.readouterr().out
     assert "ended as cancelled" in refusal("export r --out out.csv")
     regroup("resume r --out out.csv")
     assert pd.read_csv("out.csv")["cluster"].value_counts().tolist() == [12, 8]

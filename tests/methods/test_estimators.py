@@ -100,3 +100,8 @@ def test_dcfsce_records_its_ensemble():
 def test_settings_of_another_method_are_refused():
     with pytest.raises(InputError, match="TCSSSettings"):
         methods.TCSS(2, BRIEF["MIKAN"]).fit(X)
+
+
+def test_one_setting_can_be_set_as_a_search_would():
+    model = methods.TCSS(3).set_params(settings__bank=False, n_clusters=4)
+    assert (model.settings, model.n_clusters) == (methods.TCSSSettings(bank=False), 4)

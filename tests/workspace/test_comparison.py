@@ -6,7 +6,9 @@ import pytest
 
 from clustering_core.clustering import ASIDE
 from clustering_core.data.load import load
-from clustering_core.workspace.comparison import Trial, comparison_table, score_table
+from clustering_core.errors import InputError
+from clustering_core.request import Request
+from clustering_core.workspace.comparison import Trial, comparison_table, score_table, variations
 
 
 @pytest.fixture
@@ -42,3 +44,10 @@ def test_methods_that_answer_one_question_stand_together(labelled, blobs):
     both = [replace(blobs, title="Size"), replace(blobs, title="Age")]
     table = comparison_table(labelled, [Trial("m", 1, both), Trial("k", 1, both)])
     assert (table["clustering"] + table["method"]).tolist() == ["Sizem", "Sizek", "Agem", "Agek"]
+
+
+def test_a_setting_goes_to_the_methods_that_have_it():
+    found = variations(Request(options={"pool": 2}), ["kmeans", "dcfsce"], 1)
+    assert [request.options for request in found] == [{}, {"pool": 2}]
+    with pytest.raises(InputError, match="None of these methods has the setting 'pol'"):
+        variations(Request(options={"pol": 2}), ["kmeans", "dcfsce"], 1)
