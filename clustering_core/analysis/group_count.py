@@ -16,7 +16,7 @@ CLEAR_GAIN = 1.03
 SAME_LEAK = 1.15
 ISLAND_LEAK = 0.005
 MOST_SLICES = 6
-PLATEAU = 0.85
+PLATEAU = 0.92
 CLEAR_GAP = 0.25
 FEW_VALUES, REPEATS = 12, 5
 """So few distinct rows, each there so often on average, are a group each."""
@@ -121,17 +121,17 @@ def _finer(trials: _Trials, ks: Ints, best: int) -> int:
 
 
 def _last_parted(x: Floats, levels: list[list[Ints]], start: int) -> int:
-    """The level, from `start` on, after which the silhouette falls most, if gaps part all groups.
+    """The level, from about `start` on, after which the silhouette falls most.
 
-    Groups too small or too near for the neighbour graph still show in plain distances, and the
-    first cut through a real group ends the silhouette's plateau.
+    Gaps must part all its groups. Groups too small or too near for the neighbour graph still show in
+    plain distances, and the first cut through a real group ends the silhouette's plateau.
     """
     table = np.array([[silhouette(x, labels) for labels in options] for options in levels])
     heights = table.max(axis=1)
+    is_high = heights >= PLATEAU * heights.max()
     parted = [
         level
-        for level in range(start, len(levels) - 1)
-        if heights[level] >= PLATEAU * heights.max()
-        and min(gap_depths(x, levels[level][table[level].argmax()])) >= CLEAR_GAP
+        for level in range(start if is_high[start] else max(start - 1, 0), len(levels) - 1)
+        if is_high[level] and min(gap_depths(x, levels[level][table[level].argmax()])) >= CLEAR_GAP
     ]
     return max(parted, key=lambda level: heights[level] - heights[level + 1], default=start)
