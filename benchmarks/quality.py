@@ -86,13 +86,13 @@ MANIFOLD = (
 # A collection, its label, the size of the sample, the request, and a short schedule.
 FULL: list[tuple[str, str, int, dict[str, Any], str]] = [
     (
-        "flowers.zip",
+        "fruit360.zip",
         "colour",
-        300,
+        200,
         {"method": "cmclusts", "by": "color"},
         "epochs=8 side=32 batch_size=50",
     ),
-    ("mnist.zip", "digit", 300, {"method": "tcss"}, "warm_up=6 epochs=4 side=16 batch_size=50"),
+    ("coil20.zip", "object", 200, {"method": "tcss"}, "warm_up=12 epochs=3 side=16 batch_size=50"),
     (
         "stackoverflow.csv",
         "tag",
