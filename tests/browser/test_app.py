@@ -55,9 +55,9 @@ def test_from_a_zip_through_a_reload_to_the_confusion_matrix(app, store):
     app.keyboard.press("Enter")
     button(app, "Start").click()
 
-    expect(app.get_by_text("the loss falls as it learns")).to_be_visible()
+    expect(app.get_by_text("what it tries to lower")).to_be_visible()
     app.reload()
-    expect(app.get_by_text("the loss falls as it learns")).to_be_visible()
+    expect(app.get_by_text("what it tries to lower")).to_be_visible()
     run = store.runs.all()[0]
     assert run.state == "running"
     assert f"run={run.id}" in app.url
