@@ -100,7 +100,7 @@ FULL: list[tuple[str, str, int, dict[str, Any], str]] = [
         {"method": "mikan"},
         "warm_up=1 rounds=2 tokens=16 batch_size=32",
     ),
-    ("coil20.zip", "object", 300, {"method": "icbpc"}, "epochs=20 side=32 batch_size=50"),
+    ("demo:digits", "digit", 500, {"method": "icbpc"}, "epochs=40 flip=false batch_size=50"),
     ("mnist.zip", "digit", 1000, {"method": "dcfsce"}, "pool=3 members=3 pretrain=20 steps=100"),
 ]
 NAMED = [

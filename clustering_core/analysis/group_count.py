@@ -123,8 +123,8 @@ def _finer(trials: _Trials, ks: Ints, best: int) -> int:
 def _last_parted(x: Floats, levels: list[list[Ints]], start: int) -> int:
     """The level, from about `start` on, after which the silhouette falls most.
 
-    Gaps must part all its groups. Groups too small or too near for the neighbour graph still show in
-    plain distances, and the first cut through a real group ends the silhouette's plateau.
+    Gaps must part all its groups. Groups too small or too near for the neighbour graph still show
+    in plain distances, and the first cut through a real group ends the silhouette's plateau.
     """
     table = np.array([[silhouette(x, labels) for labels in options] for options in levels])
     heights = table.max(axis=1)

@@ -54,7 +54,7 @@ def gap_depth(x: Floats, labels: Ints) -> float:
 
 
 def gap_depths(x: Floats, labels: Ints) -> list[float]:
-    """The depth of the gap around each of two or more groups of any size.
+    """The depth of the gap around each group, of any size.
 
     For each group and its nearest rivals, the items halfway between the two centres are counted
     against those at the centres. A cut through a bell curve or an even spread leaves as many or
@@ -62,6 +62,8 @@ def gap_depths(x: Floats, labels: Ints) -> list[float]:
     found without them: with many columns, a direction fitted to them would open a gap by chance.
     """
     k = int(labels.max()) + 1
+    if k == 1:
+        return [0]
     folds = np.empty(len(x), int)
     folds[np.argsort(labels, kind="stable")] = np.arange(len(x)) % FOLDS
     along = np.empty((len(x), k), np.float32)

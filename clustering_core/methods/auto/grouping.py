@@ -70,11 +70,11 @@ def group(
     if k == 1 or k > MOST_GROUPS or len(rows) < max(FEWEST_ITEMS, 2 * k):
         return _on_axes(kmeans(x, k, seed).labels, x, rows, sample)
     if texts is None and len(rows) == len(unique.rows):
-        labels = remote_groups(sample.axes, k, seed)[unique.inverse]
-        if found := int(labels.max()) + 1:
-            if (rest := labels < 0).any():
-                labels[rest] = found + group(x[rest], k - found, seed, None, progress).labels
-            return _on_axes(labels, x, rows, sample)
+        remote = remote_groups(sample.axes, k, seed)[unique.inverse]
+        if found := int(remote.max()) + 1:
+            if (rest := remote < 0).any():
+                remote[rest] = found + group(x[rest], k - found, seed, None, progress).labels
+            return _on_axes(remote, x, rows, sample)
     terrain = _terrain(sample.points(k), k, seed)
     favourite = _favourite(terrain, k, seed, progress)
     labels = joined_islands(terrain, favourite, x[rows], seed)
