@@ -1,6 +1,7 @@
 """What can be known about the shape of a set of points before any grouping is chosen."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import eigh
@@ -57,12 +58,13 @@ class Terrain:
         """The (fragments, width) means of `values`."""
         return group_means(values, self.fragments, len(self.sizes))
 
-    def links(self) -> Floats:
-        """(fragments, fragments) links, with a trace of nearness to order unlinked fragments."""
+    @cached_property
+    def by_links(self) -> Ints:
+        """The fragments' merges by their links. A trace of nearness orders unlinked fragments."""
         centres = self.centres(self.smooth)
         nearness = np.outer(self.sizes, self.sizes) / (1e-3 + squared_distances(centres, centres))
         links = self.graph.close_links + 1e-3 * self.graph.links
-        return between(links, self.fragments) + 1e-7 * nearness / len(self.points)
+        return merging.by_links(between(links, self.fragments) + 1e-7 * nearness / len(self.points))
 
     def rounded(self, values: Floats, ks: Iterable[int]) -> list[Ints]:
         """For each count, k-means on `values`, started from fragments merged by Ward's rule."""
@@ -80,7 +82,7 @@ class Terrain:
 
     def groupings(self, values: Floats, ks: list[int]) -> list[list[Ints]]:
         """For each count: even, round groups in `values`; groups of any size; and of any shape."""
-        hierarchies = self.by_distance(self.smooth), merging.by_links(self.links())
+        hierarchies = self.by_distance(self.smooth), self.by_links
         return [
             [even, *(self.cut(merges, k) for merges in hierarchies)]
             for k, even in zip(ks, self.rounded(values, ks), strict=True)

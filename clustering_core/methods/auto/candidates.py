@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustering_core.analysis import merging
 from clustering_core.analysis.graph import Graph, membership, memberships
 from clustering_core.analysis.kmeans import fill_empty_groups, kmeans
 from clustering_core.analysis.terrain import Terrain, principal
@@ -51,7 +50,7 @@ def challengers(terrain: Terrain, k: int) -> Iterator[Ints]:
     """Fragments merged by rules that allow groups of any size and shape."""
     yield terrain.cut(terrain.by_distance(terrain.smooth), k)
     yield terrain.cut(terrain.by_distance(terrain.slowest(2 * k + 4)), k)
-    yield terrain.cut(merging.by_links(terrain.links()), k)
+    yield terrain.cut(terrain.by_links, k)
 
 
 def cost(graph: Graph, labels: Ints) -> float:

@@ -4,7 +4,6 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from clustering_core.analysis import merging
 from clustering_core.analysis.kmeans import fill_empty_groups, inertia, kmeans
 from clustering_core.analysis.separation import separation
 from clustering_core.analysis.terrain import Terrain
@@ -13,9 +12,10 @@ from clustering_core.methods.auto.candidates import CLEAN, challengers, cost
 from clustering_core.methods.auto.refine import refined
 
 TRIAL_ROUNDS = 4
+LEAST_GAIN = 0.01
 NOISY_ITEMS = 10
 MOST_LOSS = 0.1
-ISLAND_LEAK = 0.02
+SCATTERED_LEAK = 0.02
 DEEP_GAPS = 0.6
 JOINING_RESTARTS = 100
 
@@ -32,7 +32,7 @@ def best(terrain: Terrain, favourite: Ints, words: csr_array | None) -> Ints:
     favourite, *others = (refined(terrain, start, words, TRIAL_ROUNDS) for start in starts)
     bar = cost(terrain.graph, favourite)
     gains = np.array([max(bar - cost(terrain.graph, labels), -MOST_LOSS) for labels in others])
-    beaten = np.sort(gains)[-2:].mean() > NOISY_ITEMS / len(favourite)
+    beaten = np.sort(gains)[-2:].mean() > LEAST_GAIN + NOISY_ITEMS / len(favourite)
     return others[gains.argmax()] if beaten else favourite
 
 
@@ -43,9 +43,9 @@ def joined_islands(terrain: Terrain, favourite: Ints, x: Floats, seed: int) -> I
     which belong together.
     """
     graph, k = terrain.graph, int(favourite.max()) + 1
-    finer = graph.settled(terrain.cut(merging.by_links(terrain.links()), 2 * k))
+    finer = graph.settled(terrain.cut(terrain.by_links, 2 * k))
     clean, scattered = graph.cut(graph.settled(favourite)).leak < CLEAN, graph.cut(finer).leak
-    if not clean and scattered > ISLAND_LEAK:
+    if not clean and scattered > SCATTERED_LEAK:
         return None
     # Islands trap k-means in poor optima; on the fragments many restarts cost little.
     centres = terrain.centres(x)
@@ -56,5 +56,5 @@ def joined_islands(terrain: Terrain, favourite: Ints, x: Floats, seed: int) -> I
     if clean and (islands > k or graph.cut(tightest).leak < CLEAN / 50):
         return tightest
     # A long, thin group also cuts cleanly into many pieces, but k-means finds no gaps in it.
-    has_gaps = scattered <= ISLAND_LEAK and separation(terrain.points, tightest) > DEEP_GAPS
+    has_gaps = scattered <= SCATTERED_LEAK and separation(terrain.points, tightest) > DEEP_GAPS
     return tightest if has_gaps else None
