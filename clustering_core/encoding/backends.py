@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from clustering_core.arrays import Floats, unit_rows
 from clustering_core.encoding import device, hub
-from clustering_core.encoding.models import Network
+from clustering_core.encoding.models import CPU_TOKENS, Network
 from clustering_core.errors import is_out_of_memory
 from clustering_core.paths import cache_folder
 from clustering_core.progress import SILENT, Progress
@@ -87,7 +87,7 @@ class TorchRunner:
 
 
 class OpenVinoRunner:
-    """A converted network. One of a fixed shape takes a batch item by item."""
+    """A converted network. It takes a batch in parts of the size that it was converted for."""
 
     def __init__(self, file: Path, precision: str) -> None:
         # Independent streams beat threads that share a batch, most of all on a busy machine.
@@ -102,9 +102,10 @@ class OpenVinoRunner:
 
     def __call__(self, batch: Batch) -> list[Floats]:
         request = self.model.create_infer_request()
-        if self.model.input(0).partial_shape.is_dynamic:
-            return list(request.infer(list(batch)).to_tuple())
-        each = (request.infer([item[None]]).to_tuple() for item in batch[0])
+        shape, (count, width) = self.model.input(0).partial_shape, batch[0].shape[:2]
+        step = 1 if shape.is_static else CPU_TOKENS // width if shape[1].is_dynamic else count
+        starts = range(0, count, step)
+        each = (request.infer([x[at : at + step] for x in batch]).to_tuple() for at in starts)
         return [np.concatenate(parts) for parts in zip(*each, strict=True)]
 
 
@@ -203,19 +204,16 @@ def _convert(network: Network, sample: Batch, file: Path) -> None:
     import openvino
     import torch
 
-    from clustering_core.encoding.quantising import quantise
+    from clustering_core.encoding.quantising import Int8Linear, PaddedInt8Linear, quantise
 
     reference = TorchRunner(network, hub.model_folder(network.model), torch.device("cpu"))
-    right, example, wanted = (
-        reference.forward(sample),
-        reference.module.example(),
-        precision(network),
-    )
-    shapes = [[-1, *x.shape[1:]] if len(example) == 1 else [-1, -1] for x in example]
+    right, wanted = reference.forward(sample), precision(network)
+    example = reference.module.example()
+    has_mask = len(example) > 1
+    rows = 1 if wanted == "int8" else -1  # Fixed shapes spare int8 a quarter of its time.
+    shapes = [[-1, -1] if has_mask else [rows, *x.shape[1:]] for x in example]
     if wanted == "int8":
-        quantise(reference.module, example)
-        if len(example) == 1:
-            shapes[0][0] = 1  # Fixed shapes spare a quarter of the time.
+        quantise(reference.module, example, PaddedInt8Linear if has_mask else Int8Linear)
     with warnings.catch_warnings(action="ignore"):  # Tracing warns of every Python condition.
         converted = openvino.convert_model(reference.module, example_input=example, input=shapes)
     openvino.save_model(converted, file)

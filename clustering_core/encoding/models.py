@@ -17,6 +17,9 @@ class Model:
         return ("config.json", *self.extra_files, "model.safetensors")
 
 
+CPU_TOKENS = 1024
+"""The most tokens in one batch of texts on a CPU, padding included."""
+
 _TOKENIZER = ("tokenizer.json", "tokenizer_config.json")
 _SENTENCE = (*_TOKENIZER, "modules.json", "sentence_bert_config.json", "1_Pooling/config.json")
 

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from clustering_core.encoding.models import CPU_TOKENS
+
 MOST_ERROR = 0.05
 """A layer that eight bits would change by more than this share of its output stays in fp32."""
 FIRST_OF_VISION = ".0.mlp."
@@ -43,7 +45,17 @@ class Int8Linear(nn.Module):
         return product * span + low * self.totals + self.bias
 
 
-def quantise(module: nn.Module, example: tuple[Tensor, ...]) -> None:
+class PaddedInt8Linear(Int8Linear):
+    """For batches of any shape. OpenVINO takes a quarter less time once their size is fixed."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        count, (outputs, inputs, _) = x.shape[0] * x.shape[1], self.weight.shape
+        padded = F.pad(x.flatten(0, 1), (0, 0, 0, CPU_TOKENS - count))
+        result = super().forward(padded.reshape(1, CPU_TOKENS, inputs))
+        return result[0, :count].reshape(x.shape[0], x.shape[1], outputs)
+
+
+def quantise(module: nn.Module, example: tuple[Tensor, ...], kind: type[Int8Linear]) -> None:
     """Exchange each linear layer that works on many tokens, and bears it on the example."""
     layers = {
         one: name
@@ -54,7 +66,7 @@ def quantise(module: nn.Module, example: tuple[Tensor, ...]) -> None:
 
     def try_out(linear: nn.Linear, inputs: tuple[Tensor], right: Tensor) -> None:
         if right.ndim == 3 and right.shape[1] > 1:
-            other = Int8Linear(linear)
+            other = kind(linear)
             if ((other(*inputs) - right).norm(dim=2) / right.norm(dim=2)).mean() <= MOST_ERROR:
                 exchanges[layers[linear]] = other
 

@@ -14,10 +14,10 @@ from clustering_core.encoding import device, hub
 from clustering_core.encoding.backends import Batch
 from clustering_core.encoding.encode import Encoded, Job, infer, through_cache
 from clustering_core.encoding.languages import needs_multilingual
-from clustering_core.encoding.models import ANY_LANGUAGE, ENGLISH, ENTAILMENT, Network
+from clustering_core.encoding.models import ANY_LANGUAGE, CPU_TOKENS, ENGLISH, ENTAILMENT, Network
 from clustering_core.progress import Progress
 
-CHARACTERS_A_STEP = 40_000
+CHARACTERS_A_STEP = 160_000
 FEELINGS = ("The writer is happy.", "The writer is unhappy.")
 
 
@@ -80,7 +80,7 @@ def _by_pieces(
 def run_tokens(network: Network, rows: list[list[int]], progress: Progress) -> Floats:
     """The network's output for each row of token ids. Like lengths share a batch."""
     order = sorted(range(len(rows)), key=lambda at: -len(rows[at]))
-    budget = 32_768 if device.has_gpu() else 1024
+    budget = 32_768 if device.has_gpu() else CPU_TOKENS
 
     def batches() -> Iterator[Batch]:
         start = 0

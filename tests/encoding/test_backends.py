@@ -4,8 +4,9 @@ import torch
 
 from clustering_core.data.load import load
 from clustering_core.encoding import backends, hub
-from clustering_core.encoding.models import SMALL_VISION
+from clustering_core.encoding.models import ENGLISH, SMALL_VISION
 from clustering_core.encoding.pictures import picture_batch
+from clustering_core.encoding.sentences import load_tokenizer
 from clustering_core.progress import SILENT
 
 GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))
@@ -48,6 +49,20 @@ def test_each_precision_is_converted_whatever_this_processor_has(
     assert not backends.needs_preparing(SMALL_VISION)
     assert runner.description == f"CPU (OpenVINO, {precision})"
     assert backends.agree(torch_runner().forward(batch), runner(batch), precision)
+
+
+def test_int8_takes_texts_in_batches_of_any_size(tmp_path, monkeypatch):
+    pytest.importorskip("openvino")
+    monkeypatch.setattr(backends, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(backends, "precision", lambda _: "int8")
+    folder = hub.model_folder(ENGLISH.model)
+    texts = [f"The parcel with {count} books came late." for count in range(120)]
+    ids = np.array([one.ids for one in load_tokenizer(folder, ENGLISH.size).encode_batch(texts)])
+    many = [ids, np.ones_like(ids)]
+    runner = backends._cpu_runner(ENGLISH, [x[:2] for x in many], SILENT)
+    assert runner.description == "CPU (OpenVINO, int8)"
+    right = backends.TorchRunner(ENGLISH, folder, torch.device("cpu")).forward(many)
+    assert backends.agree(right, runner(many), "int8")
 
 
 def test_a_conversion_that_crashes_is_tried_again_next_time(batch, tmp_path, monkeypatch):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
 
-from clustering_core.encoding.quantising import Int8Linear, quantise
+from clustering_core.encoding.quantising import Int8Linear, PaddedInt8Linear, quantise
 
 
 def linear(seed, width=32, bias=True):
@@ -27,11 +27,17 @@ def test_adjacent_products_fit_sixteen_bits(seed):
     assert 255 * pairs.clamp(max=0).sum(2).min() >= -(2**15)
 
 
+@given(st.integers(1, 32), st.integers(1, 32))
+def test_padding_changes_no_token(rows, tokens):
+    layer, x = linear(0), torch.randn(rows, tokens, 32)
+    assert torch.allclose(PaddedInt8Linear(layer)(x), Int8Linear(layer)(x), atol=1e-5)
+
+
 def test_a_layer_that_eight_bits_would_spoil_is_left():
     network = nn.Sequential(linear(0), linear(1, 24))
     network[0].bias[0], network[1].weight[:, 0] = 1000, 0
     x = torch.randn(2, 5, 32)
     right = network(x)
-    quantise(network, (x,))
+    quantise(network, (x,), Int8Linear)
     assert [type(layer) for layer in network] == [Int8Linear, nn.Linear]
     assert torch.allclose(network(x), right, atol=0.05)
