@@ -152,7 +152,7 @@ def repeat(shown: Shown) -> None:
         command, python = st.columns(2)
         python.code(recipes.python_lines(source, request), "python", wrap_lines=True)
         with command:
-            st.code(recipes.command_line(source, request), "bash", wrap_lines=True)
+            st.code(recipes.command_line(source, request), recipes.SHELL, wrap_lines=True)
             if examples := recipes.examples_csv(request):
                 download("The examples that it reads", recipes.EXAMPLES_FILE, lambda: examples)
 

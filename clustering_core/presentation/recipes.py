@@ -1,6 +1,8 @@
 """The command, and the lines of Python, that repeat a run."""
 
+import re
 import shlex
+import sys
 from typing import Any
 
 from clustering_core.data.source import Source
@@ -9,10 +11,11 @@ from clustering_core.request import SINGLE, Request
 
 EXAMPLES_FILE = "examples.csv"
 UNKNOWN_INPUT = "YOUR_DATA"
+SHELL = "powershell" if sys.platform == "win32" else "bash"
 
 
-def command_line(source: Source, request: Request) -> str:
-    """A `regroup cluster` command for a POSIX shell. Examples go in the file `examples_csv`."""
+def command_line(source: Source, request: Request, shell: str = SHELL) -> str:
+    """A `regroup cluster` command. Examples go in the file `examples_csv`."""
     location = source.location or UNKNOWN_INPUT
     words = ["regroup", "cluster", f"./{location}" if location.startswith("-") else location]
     settings = _settings(request)
@@ -30,7 +33,7 @@ def command_line(source: Source, request: Request) -> str:
             words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
     if source.day_first is not None:
         words.append("--day-first" if source.day_first else "--month-first")
-    return shlex.join(words)
+    return " ".join(map(_for_powershell if shell == "powershell" else shlex.quote, words))
 
 
 def python_lines(source: Source, request: Request) -> str:
@@ -52,6 +55,13 @@ def examples_csv(request: Request) -> bytes | None:
 
     examples = _examples(request)
     return pd.DataFrame(examples).to_csv(index_label="id").encode() if examples else None
+
+
+def _for_powershell(word: str) -> str:
+    """PowerShell takes typographic apostrophes for quotes too."""
+    if re.fullmatch(r"[a-zA-Z-]+|[0-9]+", word):
+        return word
+    return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word) + "'"
 
 
 def _interests(request: Request) -> list[str]:
