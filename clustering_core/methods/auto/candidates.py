@@ -12,7 +12,8 @@ from clustering_core.arrays import Floats, Ints
 MOST_RESTARTED = 30
 """With more groups than this, k-means from random centres rarely beats a start from merging."""
 LEAK_FLOOR = 0.2
-UNEVENNESS_COST = 0.3
+UNEVENNESS_COSTS = (0, 0.2, 1), (0, 0.1, 0.34)
+"""Unevenness and its cost, which at first rises faster: sizes are rarely nearly equal by chance."""
 MOST_STRAY = 0.3
 WORST_COST = 1.0
 CLEAN = 0.05
@@ -59,4 +60,4 @@ def cost(graph: Graph, labels: Ints) -> float:
     if cut.stray > MOST_STRAY:
         return WORST_COST
     unevenness = np.sqrt(max(1 - cut.entropy / np.log(max(labels.max() + 1, 2)), 0))
-    return float(np.log(cut.leak + LEAK_FLOOR) + UNEVENNESS_COST * unevenness)
+    return float(np.log(cut.leak + LEAK_FLOOR) + np.interp(unevenness, *UNEVENNESS_COSTS))
