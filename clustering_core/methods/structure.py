@@ -7,7 +7,7 @@ from torch import Tensor
 
 from clustering_core.analysis.kmeans import KMeansFit, kmeans
 from clustering_core.analysis.neighbours import neighbours
-from clustering_core.arrays import sample_rows
+from clustering_core.arrays import Floats, sample_rows
 from clustering_core.methods.losses.centres import centre_gaps
 from clustering_core.methods.stages import Groups, as_array
 
@@ -29,14 +29,15 @@ def dynamic_omega(points: Tensor, groups: Groups, separated: bool = True) -> Ten
     return (within / gap).square().nan_to_num(1.0).clamp(LEAST_OMEGA, 1)
 
 
-def first_centres(points: Tensor, k: int, seed: int, starts: int) -> Tensor:
+def first_centres(points: Tensor, features: Floats, k: int, seed: int, starts: int) -> Tensor:
     """The best (k, width) centres of several k-means runs, by a measure that needs no labels.
 
     It is the share of neighbours that stay together, times the effective number of groups. The
     squared error instead tends to prefer splitting one varied group and merging two tight ones.
+    The neighbours are those in the points' `features`, since training makes knots of its own.
     """
-    x = as_array(points[sample_rows(len(points), max(MOST_COMPARED, 20 * k))])
-    near = neighbours(x, 10).indices
+    rows = sample_rows(len(points), max(MOST_COMPARED, 20 * k))
+    x, near = as_array(points[rows]), neighbours(features[rows], 10).indices
 
     def merit(fit: KMeansFit) -> float:
         together = np.mean(fit.labels[near] == fit.labels[:, None])

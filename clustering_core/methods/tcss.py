@@ -28,6 +28,7 @@ from clustering_core.methods.stages import (
     Stage,
     Terms,
     adam,
+    as_array,
     embed_members,
     find_groups,
 )
@@ -115,7 +116,10 @@ class TripleStream(nn.Module):
         # Starting from the previous centres keeps their order, on which tags and alignment rely.
         start: Tensor | None = self.reference if epoch else None
         if not epoch and self.settings.starts:
-            start = first_centres(calm[0], self.k, seed, self.settings.starts)
+            features = as_array(calm[0])
+            if isinstance(inputs, FeatureInputs):
+                features = inputs.x[inputs.members]
+            start = first_centres(calm[0], features, self.k, seed, self.settings.starts)
         self.reference.copy_(find_groups(calm.flatten(0, 1), self.k, seed, start).centres)
         if self.settings.neighbour or not epoch:
             self.near[: self.calm] = shared_neighbours(calm, self.near.shape[2])

@@ -53,7 +53,7 @@ def test_the_first_centres_keep_neighbours_together_where_the_squared_error_woul
     wide = torch.linspace(-4, 4, 60)
     points = torch.cat([wide, wide / 20 + 9, wide / 20 + 11.5])[:, None]
     assert (find_groups(points, 3, 0).centres < 4).sum() == 2
-    assert sorted(first_centres(points, 3, 0, 40).flatten().tolist()) == approx(
+    assert sorted(first_centres(points, points.numpy(), 3, 0, 40).flatten().tolist()) == approx(
         [0, 9, 11.5], abs=0.1
     )
 
