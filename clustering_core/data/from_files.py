@@ -14,7 +14,7 @@ from clustering_core.data.file_labels import folder_columns, is_label_file, list
 from clustering_core.data.files import File
 from clustering_core.data.from_table import text_notes, tidy_texts
 from clustering_core.data.items import Images, Texts
-from clustering_core.data.picture_checks import check_picture
+from clustering_core.data.picture_checks import Checked, check_picture
 from clustering_core.data.source import Source
 from clustering_core.errors import InputError
 from clustering_core.progress import SILENT, Progress
@@ -26,7 +26,7 @@ _THREADED_BYTES = 30_000
 
 
 def files_collection(
-    name: str, files: list[File], source: Source, progress: Progress
+    name: str, files: list[File], source: Source, progress: Progress, checked: Checked
 ) -> Collection:
     """Pictures or texts, whichever there are more of. Every other file is left out."""
     label_files = [file for file in files if is_label_file(file)]
@@ -50,7 +50,9 @@ def files_collection(
         if guesses:
             remarks.append(guess_remark("some files", " or ".join(sorted(guesses))))
     else:
-        keys, notes = _read_all(files, check_picture, progress)
+        keys = {f.name: checked[f.name, f.size] for f in files if (f.name, f.size) in checked}
+        found, notes = _read_all([f for f in files if f.name not in keys], check_picture, progress)
+        keys |= found
         used = usable_rows(name, ids, notes)
         items = Images(tuple(files[i] for i in used), tuple(keys[files[i].name] for i in used))
 

@@ -1,6 +1,6 @@
 """Proving at load that each picture decodes, so that none can fail in the middle of a run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,8 +10,11 @@ from clustering_core.data.items import content_key
 from clustering_core.data.pictures import decode_picture
 from clustering_core.paths import home
 
+Checked = Mapping[tuple[str, int], str]
+"""The content keys of pictures that have passed, by file name and size."""
+
 _SIDE = 8
-# A photo takes ten to a hundred times longer to decode than to hash, and each process loads it.
+# A photo takes ten to a hundred times longer to decode than to hash.
 _REMEMBERED_BYTES = 200_000
 
 

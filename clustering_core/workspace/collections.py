@@ -18,6 +18,7 @@ from clustering_core.errors import InputError
 from clustering_core.workspace.database import Database
 from clustering_core.workspace.files import explaining_full_disk
 from clustering_core.workspace.inputs import Upload, content_digest, copy_input, write_uploads
+from clustering_core.workspace.picture_index import read_index, write_index
 
 if TYPE_CHECKING:
     from clustering_core.data.collection import Collection
@@ -144,6 +145,7 @@ class Collections:
             self._opened.clear()
         # Files first: on a full disk, the database needs their space to record the deletion.
         shutil.rmtree(self._inputs / content, ignore_errors=True)
+        self._index(content).unlink(missing_ok=True)
         self._database.write("DELETE FROM collections WHERE content = ?", content)
 
     @contextmanager
@@ -175,9 +177,14 @@ class Collections:
     def _stored_as(self, content: str) -> str:
         return next((self._inputs / content).iterdir()).name
 
+    def _index(self, content: str) -> Path:
+        return self._inputs / f"{content}.json"
+
     def _record(
         self, collection: "Collection", content: str, stored_as: str | None, like: str | None
     ) -> CollectionInfo:
+        if stored_as:
+            write_index(self._index(content), collection.items)
         source = collection.source
         reading = f"{content} {like} {source.model_dump_json(exclude={'location'})}"
         collection_id = _digest(reading)[:10]
@@ -203,12 +210,16 @@ class Collections:
         if info.stored_as:
             location = str(self._inputs / info.content / info.stored_as)
         options = info.source.model_dump(exclude={"location"}) | changes
-        return _shown_as(self._load(location, like, options), info.name, info.source.location)
+        collection = self._load(location, like, options, info.content)
+        return _shown_as(collection, info.name, info.source.location)
 
-    def _load(self, location: str, like: str | None, options: dict[str, Any]) -> "Collection":
-        from clustering_core.data.load import load
+    def _load(
+        self, location: str, like: str | None, options: dict[str, Any], content: str | None = None
+    ) -> "Collection":
+        from clustering_core.data.load import load_checked
 
-        return load(location, like=self.open(like) if like else None, **options)
+        checked = read_index(self._index(content)) if content else {}
+        return load_checked(location, self.open(like) if like else None, options, checked)
 
 
 def _shown_as(collection: "Collection", name: str, location: str) -> "Collection":

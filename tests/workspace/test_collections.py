@@ -8,7 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from clustering_core.data import from_files
 from clustering_core.data.file_names import safe_name, safe_path
+from clustering_core.data.load import load
+from clustering_core.data.picture_checks import check_picture
 from clustering_core.encoding import cache
 from clustering_core.errors import InputError
 from clustering_core.request import Request
@@ -119,7 +122,7 @@ def test_deleting_removes_copies_features_and_runs_but_nothing_else(store, photo
     run = store.runs.create(Plan(collection=info.id, request=Request()))
     store.results.shelf(run).put(np.ones(3))
     keys = store.collections.open(info.id).items.keys
-    cache.write("an encoder", keys, np.ones((3, 5000)))
+    cache.write(keys, {"an encoder": np.ones((3, 5000))})
     key, before = keys[0].encode(), store.size()
     assert key in everything_in(store.root)
 
@@ -133,6 +136,26 @@ def test_deleting_removes_copies_features_and_runs_but_nothing_else(store, photo
     assert len(files_in(photos)) == 4
     with pytest.raises(InputError, match="no longer in the workspace"):
         store.collections.open(info.id)
+
+
+def test_stored_pictures_open_without_being_read_again(store, photos, monkeypatch):
+    info = store.collections.add(str(photos))
+    keys, read = load(photos).items.keys, []
+    monkeypatch.setattr(
+        from_files, "check_picture", lambda file: read.append(file.name) or check_picture(file)
+    )
+    assert Store().collections.open(info.id).items.keys == keys
+    assert read == ["cold/broken.png"]
+
+    next(store.root.glob("inputs/*.json")).write_text("[cut short")
+    assert Store().collections.open(info.id).items.keys == keys
+
+
+def test_a_stored_picture_that_was_cut_short_is_noticed(store, photos):
+    info = store.collections.add(str(photos))
+    next(store.root.glob("inputs/**/red.png")).write_bytes(b"")
+    with pytest.raises(InputError, match="has changed"):
+        Store().collections.open(info.id)
 
 
 def test_a_damaged_copy_is_mended_as_its_message_says(store):
