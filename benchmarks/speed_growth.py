@@ -71,7 +71,8 @@ def _fill_cache(source: Path) -> None:
     centres = rng.normal(size=(10, WIDTH))[rng.integers(10, size=len(images))]
     job = Job(network=SMALL_VISION, keys=images.keys, stage="")
     for block in ("objects", "parts"):
-        cache.write(job.encoding(block, SILENT), job.keys, centres + rng.normal(size=centres.shape))
+        vectors = centres + rng.normal(size=centres.shape)
+        cache.write(job.keys, {job.encoding(block, SILENT): vectors})
 
 
 def _stages(source: Path, new: Path) -> dict[str, Cost]:

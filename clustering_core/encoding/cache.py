@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import TypeVar
 
@@ -45,10 +45,13 @@ def read(encoding: str, keys: Sequence[str]) -> dict[str, Floats]:
     return _transact(select)
 
 
-def write(encoding: str, keys: Sequence[str], vectors: Floats) -> None:
-    """Store one row of `vectors` for each key."""
-    blobs = [row.tobytes() for row in vectors.astype(STORED)]
-    rows = [(k, encoding, b, zlib.crc32(b)) for k, b in zip(keys, blobs, strict=True)]
+def write(keys: Sequence[str], encoded: Mapping[str, Floats]) -> None:
+    """Store, under each encoding, one row of its vectors for each key."""
+    rows = [
+        (key, encoding, vector.tobytes(), zlib.crc32(vector.tobytes()))
+        for encoding, vectors in encoded.items()
+        for key, vector in zip(keys, vectors.astype(STORED), strict=True)
+    ]
     _transact(lambda db: db.executemany("REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows))
 
 

@@ -6,7 +6,13 @@ from clustering_core.arrays import sample_rows
 from clustering_core.data.items import Images, Items, Texts
 from clustering_core.encoding import backends, cache, device, hub
 from clustering_core.encoding.encode import Job
-from clustering_core.encoding.models import ENCODERS, ENTAILMENT, PICTURE_NETWORKS, Network
+from clustering_core.encoding.models import (
+    ENCODERS,
+    ENTAILMENT,
+    PICTURE_NETWORKS,
+    USUAL_CHARACTERS,
+    Network,
+)
 from clustering_core.encoding.sentences import sentence_network
 from clustering_core.progress import SILENT
 
@@ -15,8 +21,6 @@ GPU_GAIN = 10
 SLOWNESS = {"bf16": 1, "int8": 2.5, "f32": 4}
 """The time that a CPU takes in each precision."""
 PREPARING_SECONDS = 20
-USUAL_CHARACTERS = 100
-"""The length of text at which `Network.per_second` holds."""
 
 
 def networks_behind(items: Items, blocks: Iterable[str]) -> set[Network]:

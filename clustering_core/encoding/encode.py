@@ -49,10 +49,9 @@ def through_cache(
         progress.stage(job.stage, len(missing))
         for positions, outputs in chain([first], batches):
             keys = [job.keys[at] for at in positions]
-            for name, vectors in zip(job.network.outputs, outputs, strict=True):
-                cache.write(encodings[name], keys, vectors)
-                if name == output:
-                    found.update(zip(keys, vectors.astype(cache.STORED), strict=True))
+            encoded = dict(zip(encodings.values(), outputs, strict=True))
+            cache.write(keys, encoded)
+            found.update(zip(keys, encoded[encodings[output]].astype(cache.STORED), strict=True))
             progress.advance(len(keys))
     return np.array([found[key] for key in job.keys], np.float32)
 

@@ -17,6 +17,8 @@ class Model:
         return ("config.json", *self.extra_files, "model.safetensors")
 
 
+USUAL_CHARACTERS = 100
+"""The length of text at which `Network.per_second` holds."""
 CPU_TOKENS = 1024
 """The most tokens in one batch of texts on a CPU, padding included."""
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice, tee
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +15,21 @@ from clustering_core.encoding import device, hub
 from clustering_core.encoding.backends import Batch
 from clustering_core.encoding.encode import Encoded, Job, infer, through_cache
 from clustering_core.encoding.languages import needs_multilingual
-from clustering_core.encoding.models import ANY_LANGUAGE, CPU_TOKENS, ENGLISH, ENTAILMENT, Network
+from clustering_core.encoding.models import (
+    ANY_LANGUAGE,
+    CPU_TOKENS,
+    ENGLISH,
+    ENTAILMENT,
+    USUAL_CHARACTERS,
+    Network,
+)
 from clustering_core.progress import Progress
 
-CHARACTERS_A_STEP = 160_000
+GPU_TOKENS = 32_768
 FEELINGS = ("The writer is happy.", "The writer is unhappy.")
+
+Pieces = list[list[int]]
+"""Rows of token ids."""
 
 
 def sentence_network(texts: Texts) -> Network:
@@ -31,8 +42,8 @@ def encode_texts(
 ) -> Floats:
     """(texts, width) unit rows."""
 
-    def read(pieces: list[list[int]]) -> Floats:
-        return unit_rows(run_tokens(network, pieces, progress))
+    def read(lots: Iterator[Pieces]) -> Iterator[Floats]:
+        return map(unit_rows, _run(network, lots, progress))
 
     return unit_rows(_by_pieces(texts, network, read, progress, originals))
 
@@ -40,11 +51,12 @@ def encode_texts(
 def encode_feeling(texts: Texts, progress: Progress, originals: Texts | None = None) -> Floats:
     """(texts, 2) log odds that the writer is happy, and unhappy, by an entailment model."""
 
-    def read(pieces: list[list[int]]) -> Floats:
+    def read(lots: Iterator[Pieces]) -> Iterator[Floats]:
         tokenizer = load_tokenizer(hub.model_folder(ENTAILMENT.model), ENTAILMENT.size)
         claims = [tokenizer.encode(claim).ids[1:] for claim in FEELINGS]
-        logits = run_tokens(ENTAILMENT, [p + claim for p in pieces for claim in claims], progress)
-        return (logits[:, 1] - logits[:, 0]).reshape(len(pieces), len(claims))
+        claimed = ([piece + claim for piece in lot for claim in claims] for lot in lots)
+        for logits in _run(ENTAILMENT, claimed, progress):
+            yield (logits[:, 1] - logits[:, 0]).reshape(-1, len(claims))
 
     return _by_pieces(texts, ENTAILMENT, read, progress, originals)
 
@@ -52,7 +64,7 @@ def encode_feeling(texts: Texts, progress: Progress, originals: Texts | None = N
 def _by_pieces(
     texts: Texts,
     network: Network,
-    read: Callable[[list[list[int]]], Floats],
+    read: Callable[[Iterator[Pieces]], Iterator[Floats]],
     progress: Progress,
     originals: Texts | None,
 ) -> Floats:
@@ -63,12 +75,17 @@ def _by_pieces(
 
     def compute(missing: list[int]) -> Encoded:
         tokenizer = load_tokenizer(hub.model_folder(network.model), network.size)
-        for rows in _steps(texts.texts, missing):
+
+        def cut(rows: list[int]) -> list[tuple[int, list[int]]]:
             whole = tokenizer.encode_batch([texts.texts[row] for row in rows])
-            pieces = [(at, p.ids) for at, e in enumerate(whole) for p in (e, *e.overflowing)]
+            return [(at, p.ids) for at, e in enumerate(whole) for p in (e, *e.overflowing)]
+
+        lots, ahead = tee((rows, cut(rows)) for rows in _lots(texts.texts, missing, network))
+        outputs = read([ids for _, ids in pieces] for _, pieces in ahead)
+        for (rows, pieces), values in zip(lots, outputs, strict=True):
             owners = np.array([at for at, _ in pieces])
             lengths = np.array([[len(ids)] for _, ids in pieces], np.float32)
-            weighted = group_means(read([ids for _, ids in pieces]) * lengths, owners, len(rows))
+            weighted = group_means(values * lengths, owners, len(rows))
             yield rows, [weighted / group_means(lengths, owners, len(rows))]
 
     variant = hashlib.sha256("".join(texts.keys).encode()).hexdigest()[:16] if originals else ""
@@ -77,27 +94,34 @@ def _by_pieces(
     return through_cache(job, network.outputs[0], compute, progress)
 
 
-def run_tokens(network: Network, rows: list[list[int]], progress: Progress) -> Floats:
-    """The network's output for each row of token ids. Like lengths share a batch."""
+def _run(network: Network, lots: Iterator[Pieces], progress: Progress) -> Iterator[Floats]:
+    """The network's output for each lot. It goes on with the next lot while one is handed over."""
+    batched, ahead = tee(map(_batched, lots))
+    outputs = infer(network, (batch for _, batches in ahead for batch in batches), progress)
+    for order, batches in batched:
+        parts = []
+        for (part,) in islice(outputs, len(batches)):
+            parts.append(part)
+            progress.advance(0)
+        yield np.concatenate(parts)[np.argsort(order)]
+    next(outputs, None)  # At its end it reports a change of device.
+
+
+def _batched(rows: Pieces) -> tuple[list[int], list[Batch]]:
+    """The rows' order from long to short, and padded batches in that order."""
     order = sorted(range(len(rows)), key=lambda at: -len(rows[at]))
-    budget = 32_768 if device.has_gpu() else CPU_TOKENS
-
-    def batches() -> Iterator[Batch]:
-        start = 0
-        while start < len(order):
-            width = len(rows[order[start]])
-            some = order[start : start + max(1, budget // width)]
-            ids, mask = np.zeros((2, len(some), width), np.int64)
-            for line, at in enumerate(some):
-                ids[line, : len(rows[at])], mask[line, : len(rows[at])] = rows[at], 1
-            start += len(some)
-            yield ids, mask
-
-    outputs = []
-    for (output,) in infer(network, batches(), progress):
-        outputs.append(output)
-        progress.advance(0)
-    return np.concatenate(outputs)[np.argsort(order)]
+    budget = GPU_TOKENS if device.has_gpu() else CPU_TOKENS
+    batches: list[Batch] = []
+    start = 0
+    while start < len(order):
+        width = len(rows[order[start]])
+        some = order[start : start + max(1, budget // width)]
+        ids, mask = np.zeros((2, len(some), width), np.int64)
+        for line, at in enumerate(some):
+            ids[line, : len(rows[at])], mask[line, : len(rows[at])] = rows[at], 1
+        start += len(some)
+        batches.append((ids, mask))
+    return order, batches
 
 
 @cache
@@ -109,15 +133,15 @@ def load_tokenizer(folder: Path, size: int) -> Tokenizer:
     return tokenizer
 
 
-def _steps(texts: Sequence[str], rows: list[int]) -> Iterator[list[int]]:
-    """The rows from short to long, in lots of about equal work."""
-    step: list[int] = []
+def _lots(texts: Sequence[str], rows: list[int], network: Network) -> Iterator[list[int]]:
+    """The rows from short to long, in lots of about a second's work."""
+    lot: list[int] = []
     characters = 0
     for row in sorted(rows, key=lambda row: len(texts[row])):
-        step.append(row)
+        lot.append(row)
         characters += len(texts[row])
-        if characters >= CHARACTERS_A_STEP:
-            yield step
-            step, characters = [], 0
-    if step:
-        yield step
+        if characters >= network.per_second * USUAL_CHARACTERS:
+            yield lot
+            lot, characters = [], 0
+    if lot:
+        yield lot

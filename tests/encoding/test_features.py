@@ -7,12 +7,13 @@ from sentence_transformers import SentenceTransformer
 
 from clustering_core.data.items import Images, Texts, Vectors
 from clustering_core.data.load import load
-from clustering_core.encoding import hub
+from clustering_core.encoding import hub, sentences
 from clustering_core.encoding.features import MOST_COPIED_VECTORS, Features
 from clustering_core.encoding.languages import needs_multilingual
-from clustering_core.encoding.models import MINILM
+from clustering_core.encoding.models import ENGLISH, MINILM
 from clustering_core.encoding.tabular import encode_table
 from clustering_core.encoding.tokens import tokenize
+from clustering_core.progress import SILENT
 
 
 def meaning(*texts):
@@ -27,6 +28,15 @@ def test_texts_of_mixed_lengths_match_sentence_transformers():
     ]
     expected = SentenceTransformer(str(hub.model_folder(MINILM)), device="cpu").encode(texts)
     assert (meaning(*texts) * expected).sum(axis=1).min() > 0.995
+
+
+def test_texts_keep_their_rows_across_lots(monkeypatch):
+    texts = Texts(tuple(f"{count} late {'parcels ' * (count % 7)}" for count in range(30)))
+    whole = sentences.encode_texts(texts, ENGLISH, SILENT)
+    monkeypatch.setattr(sentences, "USUAL_CHARACTERS", 0.1)
+    # Altered texts have cache entries of their own, so these are computed again.
+    in_lots = sentences.encode_texts(texts, ENGLISH, SILENT, originals=texts)
+    assert (whole @ in_lots.T).argmax(axis=1).tolist() == list(range(30))
 
 
 def test_the_end_of_a_long_text_counts():
