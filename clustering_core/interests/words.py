@@ -1,5 +1,7 @@
 """The lens for the user's own words: they give the start, and the data refines the boundaries."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,10 +23,19 @@ FEWEST_TO_SHARPEN = 1000
 LEAST_AGREEMENT = 0.75
 """Where meaning agrees less with clear mentions, the encoder cannot see what the words name."""
 LOOKS_WEIGHT = 0.2
-PICTURE_HINT, PICTURE_RIDGE = 0.4, 0.2
-TEXT_HINT, TEXT_RIDGE = 0.2, 1.5
 
 Mask = NDArray[np.bool_]
+
+
+class _Learning(NamedTuple):
+    """The weight of the words' own verdict, and the settings of `relearn`."""
+
+    trust: float
+    ridge: float
+    softness: float
+
+
+OF_PICTURES, OF_TEXTS = _Learning(0.4, 0.2, 0), _Learning(0.2, 1.5, 0.1)
 
 
 def words(question: Question) -> Space:
@@ -51,9 +62,9 @@ def _of_pictures(question: Question) -> tuple[Mask, Ints, Floats, Floats]:
     near_the_top = np.quantile(lead, 0.98, axis=0) > -PICTURE_MARGIN
     present = near_the_top | (lead.max(axis=0) > PICTURE_MARGIN)
     x = reduced(question.features.block("captions"), min(512, max(len(scores) // 4, 1)))
-    labels, scores = _refined(x, scores[:, present], question, PICTURE_HINT, PICTURE_RIDGE)
+    labels, scores = _refined(x, scores[:, present], question, OF_PICTURES)
     if len(x) >= FEWEST_TO_SHARPEN:
-        labels = sharpen(x[:, :256], labels, question, shrink=0.5).labels
+        labels = sharpen(x, labels, question, shrink=0.5).labels
     return present, labels, scores, x
 
 
@@ -81,7 +92,7 @@ def _of_texts(question: Question) -> tuple[Mask, Ints, Floats, Floats]:
             if _agreement(scores, counts) < LEAST_AGREEMENT:
                 return present, shares.argmax(axis=1), shares, x
         scores += 1.5 * (shares - shares.mean(axis=0))
-    return present, *_refined(x, scores, question, TEXT_HINT, TEXT_RIDGE), x
+    return present, *_refined(x, scores, question, OF_TEXTS), x
 
 
 def _agreement(scores: Floats, counts: Floats) -> float:
@@ -89,7 +100,7 @@ def _agreement(scores: Floats, counts: Floats) -> float:
 
 
 def _refined(
-    x: Floats, scores: Floats, question: Question, trust: float, ridge: float
+    x: Floats, scores: Floats, question: Question, learning: _Learning
 ) -> tuple[Ints, Floats]:
     """Centring removes the encoder's liking for some words; it takes enough items to see that."""
     if scores.shape[1] == 1 or len(scores) < FEWEST_TO_REFINE * scores.shape[1]:
@@ -103,7 +114,7 @@ def _refined(
     else:
         for _ in range(ROUNDS):
             labels = regrouped(hints, labels)
-    return relearn(x, trust * hints, labels, question, ridge)
+    return relearn(x, learning.trust * hints, labels, question, learning.ridge, learning.softness)
 
 
 def _contrasts(scores: Floats) -> Floats:
