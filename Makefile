@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 OLDEST := .venv/oldest
+# Two processes of one thread each get through the many small tests faster than one of two.
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+PYTEST := -m pytest --numprocesses 2 --dist loadfile
 
 .PHONY: run test test-oldest lint
 
@@ -8,14 +11,14 @@ run: .venv/.app
 	$(BIN)/regroup app $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(ONE_THREAD) $(BIN)/python $(PYTEST) $(ARGS)
 
 # The same tests in a second environment, which has the lowest version of each requirement.
 test-oldest: | $(BIN)/pip
 	$(BIN)/python -m pip install uv
 	$(BIN)/uv venv --clear --python $(BIN)/python $(OLDEST)
 	$(BIN)/uv pip install --python $(OLDEST) --resolution lowest-direct --editable '.[dev,ray]'
-	$(OLDEST)/bin/python -m pytest $(ARGS)
+	$(ONE_THREAD) $(OLDEST)/bin/python $(PYTEST) $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

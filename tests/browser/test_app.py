@@ -2,7 +2,9 @@
 
 import csv
 import re
+from contextlib import suppress
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.pages.planted import HOSTILE, message_csv, picture_zip, plant_messages
@@ -13,10 +15,14 @@ def button(page, name):
 
 
 def choose(page, label, option):
+    """A list closes when the page moves under it, so it may have to be opened again."""
     box = page.get_by_role("combobox", name=label, exact=True)
-    box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option).first.click()
+    for _ in range(10):
+        box.click()
+        box.fill(option)
+        with suppress(PlaywrightTimeout):
+            return page.get_by_role("option", name=option).first.click(timeout=5000)
+    raise AssertionError(f"{label} does not offer {option}.")
 
 
 def at_rest(page):
@@ -35,39 +41,6 @@ def tile_rows(page, key):
 def points(page):
     the_map = page.locator('.rg-map[data-settled="true"]')
     return the_map.evaluate("root => root.regroupMap.positions()")
-
-
-def test_from_a_zip_through_a_reload_to_the_confusion_matrix(app, store):
-    app.goto("/")
-    upload = {"name": "discs.zip", "mimeType": "application/zip", "buffer": picture_zip()}
-    app.locator("input[type=file]").set_input_files(upload)
-    expect(app.get_by_text("1 left out")).to_be_visible()
-    button(app, "Choose how to group").click()
-
-    expect(app.locator(".st-key-preview-background .tile")).to_have_count(18)
-    app.get_by_text("Colour", exact=True).click()
-    expect(app.get_by_text("Group by Colour")).to_be_visible()
-    app.get_by_role("spinbutton", name="Number of groups").first.fill("3")
-    app.get_by_text("Advanced").click()
-    choose(app, "Method", "CMClusts")
-    # So many epochs that the reload is sure to fall into the middle of the training.
-    app.get_by_role("spinbutton", name="Epochs", exact=True).fill("100000")
-    app.keyboard.press("Enter")
-    button(app, "Start").click()
-
-    expect(app.get_by_text("what it tries to lower")).to_be_visible()
-    app.reload()
-    expect(app.get_by_text("what it tries to lower")).to_be_visible()
-    run = store.runs.all()[0]
-    assert run.state == "running"
-    assert f"run={run.id}" in app.url
-    button(app, "Finish early").click()
-
-    expect(app).to_have_url(re.compile("/explore"))
-    expect(group_names(app)).to_have_count(3)
-    app.get_by_role("link", name="Compare").click()
-    expect(app.get_by_test_id("stMetricValue")).to_have_text(["1.00"] * 4)
-    expect(app.locator(".textpoint")).to_have_text(["8"] * 3)
 
 
 def test_three_clicks_lead_from_the_first_page_to_a_steered_result(app, store):
@@ -229,3 +202,37 @@ def test_the_presentation_fills_the_screen_without_tools(app, store):
     expect(app.get_by_role("heading", name="60 texts in 2 groups")).to_be_visible()
     expect(app.locator(".rg-names")).to_contain_text("Even")
     assert points(app) != before
+
+
+def test_from_a_zip_through_a_reload_to_the_confusion_matrix(app, store):
+    """Last, since the names of its pictures keep the server busy afterwards."""
+    app.goto("/")
+    upload = {"name": "discs.zip", "mimeType": "application/zip", "buffer": picture_zip()}
+    app.locator("input[type=file]").set_input_files(upload)
+    expect(app.get_by_text("1 left out")).to_be_visible()
+    button(app, "Choose how to group").click()
+
+    expect(app.locator(".st-key-preview-background .tile")).to_have_count(18)
+    app.get_by_text("Colour", exact=True).click()
+    expect(app.get_by_text("Group by Colour")).to_be_visible()
+    app.get_by_role("spinbutton", name="Number of groups").first.fill("3")
+    app.get_by_text("Advanced").click()
+    choose(app, "Method", "CMClusts")
+    # So many epochs that the reload is sure to fall into the middle of the training.
+    app.get_by_role("spinbutton", name="Epochs", exact=True).fill("100000")
+    app.keyboard.press("Enter")
+    button(app, "Start").click()
+
+    expect(app.get_by_text("what it tries to lower")).to_be_visible()
+    app.reload()
+    expect(app.get_by_text("what it tries to lower")).to_be_visible()
+    run = store.runs.all()[0]
+    assert run.state == "running"
+    assert f"run={run.id}" in app.url
+    button(app, "Finish early").click()
+
+    expect(app).to_have_url(re.compile("/explore"))
+    expect(group_names(app)).to_have_count(3)
+    app.get_by_role("link", name="Compare").click()
+    expect(app.get_by_test_id("stMetricValue")).to_have_text(["1.00"] * 4)
+    expect(app.locator(".textpoint")).to_have_text(["8"] * 3)
