@@ -47,8 +47,9 @@ def atlas(images: Images, rows: Ints, side: int) -> Image.Image:
 
 
 def data_uri(picture: Image.Image, quality: int = 80) -> str:
-    """The picture inside a URI: WebP where it is transparent, otherwise JPEG, which is faster."""
+    """The picture inside a URI: lossless WebP where it is transparent, otherwise JPEG."""
     kind = "webp" if picture.mode == "RGBA" else "jpeg"
     encoded = io.BytesIO()
-    picture.save(encoded, kind, quality=quality, method=1)  # A tenth larger, in 40% of the time.
+    fastest = {"lossless": True, "quality": 0, "method": 0}  # Here "quality" means effort.
+    picture.save(encoded, kind, **(fastest if kind == "webp" else {"quality": quality}))
     return f"data:image/{kind};base64,{base64.b64encode(encoded.getvalue()).decode()}"
