@@ -18,6 +18,8 @@ MOST_LOSS = 0.1
 SCATTERED_LEAK = 0.02
 DEEP_GAPS = 0.6
 JOINING_RESTARTS = 100
+JOINING_CENTRES = 2000
+"""The most centres over all those restarts."""
 
 
 def best(terrain: Terrain, favourite: Ints, words: csr_array | None) -> Ints:
@@ -48,8 +50,8 @@ def joined_islands(terrain: Terrain, favourite: Ints, x: Floats, seed: int) -> I
     if not clean and scattered > SCATTERED_LEAK:
         return None
     # Islands trap k-means in poor optima; on the fragments many restarts cost little.
-    centres = terrain.centres(x)
-    start = kmeans(centres[terrain.fragments], k, seed, restarts=JOINING_RESTARTS).centres
+    centres, restarts = terrain.centres(x), min(JOINING_RESTARTS, JOINING_CENTRES // k)
+    start = kmeans(centres[terrain.fragments], k, seed, restarts=restarts).centres
     options = favourite, kmeans(x, k, seed).labels, kmeans(x, len(start), init=start).labels
     tightest = min(options, key=lambda labels: inertia(x, labels))
     islands = connected_components(graph.links)[0]
