@@ -19,7 +19,7 @@ class Model:
 
 USUAL_CHARACTERS = 100
 """The length of text at which `Network.per_second` holds."""
-CPU_TOKENS = 1024
+CPU_TOKENS = 512
 """The most tokens in one batch of texts on a CPU, padding included."""
 
 _TOKENIZER = ("tokenizer.json", "tokenizer_config.json")
@@ -93,6 +93,9 @@ ENCODERS: dict[str, dict[str, Network]] = {
     "texts": {"minilm": ENGLISH, "multilingual-minilm": ANY_LANGUAGE},
 }
 """What a request can choose, by kind of data. Each name is a block: the network's first output."""
+
+COLOUR_BASIS = "glance", "colors"
+"""The feature blocks of a grouping by colour."""
 
 PICTURE_NETWORKS = ENCODERS["images"] | {
     block: network

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import islice, tee
+from itertools import groupby, islice, tee
 from pathlib import Path
 
 import numpy as np
@@ -80,7 +80,9 @@ def _by_pieces(
             whole = tokenizer.encode_batch([texts.texts[row] for row in rows])
             return [(at, p.ids) for at, e in enumerate(whole) for p in (e, *e.overflowing)]
 
-        lots, ahead = tee((rows, cut(rows)) for rows in _lots(texts.texts, missing, network))
+        lots, ahead = tee(
+            (rows, cut(rows)) for rows in _lots(texts.texts, missing, network, tokenizer)
+        )
         outputs = read([ids for _, ids in pieces] for _, pieces in ahead)
         for (rows, pieces), values in zip(lots, outputs, strict=True):
             owners = np.array([at for at, _ in pieces])
@@ -112,16 +114,19 @@ def _batched(rows: Pieces) -> tuple[list[int], list[Batch]]:
     order = sorted(range(len(rows)), key=lambda at: -len(rows[at]))
     budget = GPU_TOKENS if device.has_gpu() else CPU_TOKENS
     batches: list[Batch] = []
-    start = 0
-    while start < len(order):
-        width = len(rows[order[start]])
-        some = order[start : start + max(1, budget // width)]
-        ids, mask = np.zeros((2, len(some), width), np.int64)
-        for line, at in enumerate(some):
-            ids[line, : len(rows[at])], mask[line, : len(rows[at])] = rows[at], 1
-        start += len(some)
-        batches.append((ids, mask))
+    for width, [*alike] in groupby((rows[at] for at in order), _padded_length):
+        ids, mask = np.zeros((2, len(alike), width), np.int64)
+        for line, row in enumerate(alike):
+            ids[line, : len(row)], mask[line, : len(row)] = row, 1
+        step = budget // width
+        batches += [(ids[at : at + step], mask[at : at + step]) for at in range(0, len(ids), step)]
     return order, batches
+
+
+def _padded_length(row: list[int]) -> int:
+    """Up to an eighth longer. Padding changes the rounding, so it must not depend on other rows."""
+    step = 2 ** max(len(row).bit_length() - 4, 0)
+    return -(-len(row) // step) * step
 
 
 @cache
@@ -133,11 +138,15 @@ def load_tokenizer(folder: Path, size: int) -> Tokenizer:
     return tokenizer
 
 
-def _lots(texts: Sequence[str], rows: list[int], network: Network) -> Iterator[list[int]]:
-    """The rows from short to long, in lots of about a second's work."""
+def _lots(
+    texts: Sequence[str], rows: list[int], network: Network, tokenizer: Tokenizer
+) -> Iterator[list[int]]:
+    """The rows from few tokens to many, in lots of about a second's work."""
+    parts = ([texts[row] for row in rows[at : at + 1000]] for at in range(0, len(rows), 1000))
+    tokens = [len(one) for part in parts for one in tokenizer.encode_batch_fast(part)]
     lot: list[int] = []
     characters = 0
-    for row in sorted(rows, key=lambda row: len(texts[row])):
+    for _, row in sorted(zip(tokens, rows, strict=True)):
         lot.append(row)
         characters += len(texts[row])
         if characters >= network.per_second * USUAL_CHARACTERS:

@@ -39,6 +39,15 @@ def test_texts_keep_their_rows_across_lots(monkeypatch):
     assert (whole @ in_lots.T).argmax(axis=1).tolist() == list(range(30))
 
 
+@given(st.lists(st.integers(1, 270), min_size=1, max_size=40))
+def test_the_padding_of_a_text_does_not_depend_on_the_others(lengths):
+    def padded(some):
+        batches = sentences._batched([[7] * length for length in some])[1]
+        return sorted((int(row.sum()), len(row)) for _, mask in batches for row in mask)
+
+    assert padded(lengths) == sorted(padded([length])[0] for length in lengths)
+
+
 def test_the_end_of_a_long_text_counts():
     start = "The committee met to discuss the budget. " * 60
     cats, rockets, cat = meaning(

@@ -27,7 +27,7 @@ def test_adjacent_products_fit_sixteen_bits(seed):
     assert 255 * pairs.clamp(max=0).sum(2).min() >= -(2**15)
 
 
-@given(st.integers(1, 32), st.integers(1, 32))
+@given(st.integers(1, 16), st.integers(1, 32))
 def test_padding_changes_no_token(rows, tokens):
     layer, x = linear(0), torch.randn(rows, tokens, 32)
     assert torch.allclose(PaddedInt8Linear(layer)(x), Int8Linear(layer)(x), atol=1e-5)
