@@ -17,7 +17,7 @@ from clustering_core.clustering import Clustering
 from clustering_core.data.items import Images
 from clustering_core.encoding import hub
 from clustering_core.encoding.features import Features
-from clustering_core.encoding.models import CAPTIONS
+from clustering_core.encoding.models import CAPTIONS, COLOUR_BASIS
 from clustering_core.encoding.phrases import embed_phrases
 from clustering_core.paths import ASSETS
 from clustering_core.progress import Progress
@@ -69,10 +69,13 @@ def picture_words(images: Images, clustering: Clustering, progress: Progress) ->
         sentences = [vocabulary.sentence.format(word) for word in vocabulary.words]
         return pictures @ embed_phrases(images, sentences, progress).T
 
-    subjects = _read(FOLDER / "subjects.txt")
-    lists = [each for each in vocabularies() if each != subjects]
-    seen = [subjects.words[best] for best in cosines(subjects).argmax(axis=1)]
-    lists.append(Vocabulary(subjects.sentence, finer_subjects(seen) or subjects.words))
+    if clustering.basis == COLOUR_BASIS:
+        lists = [_read(FOLDER / "colours.txt")]
+    else:
+        subjects = _read(FOLDER / "subjects.txt")
+        lists = [each for each in vocabularies() if each != subjects]
+        seen = [subjects.words[best] for best in cosines(subjects).argmax(axis=1)]
+        lists.append(Vocabulary(subjects.sentence, finer_subjects(seen) or subjects.words))
     scores = np.hstack([cosines(each) for each in lists])
     return contrasted(scores, [words for _, words in lists], clustering.labels[rows], k)
 

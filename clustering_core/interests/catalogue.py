@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from clustering_core.augmentations.registry import Recipe
+from clustering_core.encoding.models import COLOUR_BASIS
 from clustering_core.request import Interest
 
 
@@ -29,7 +30,7 @@ CATALOGUE: dict[str, Entry] = {
         title="Colour",
         summary="The colour of the main subject, whatever it is.",
         kind="images",
-        basis=("glance", "colors"),
+        basis=COLOUR_BASIS,
         keep={"rotate": 1.0, "flip": 1.0, "crop": 0.3},
         change={"recolor": 1.0},
         lens="color:color",

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +13,7 @@ from clustering_core.analysis.traits import traits
 from clustering_core.data.items import Table, Texts, Vectors
 from clustering_core.data.load import load
 from clustering_core.encoding import hub
-from clustering_core.encoding.models import CAPTIONS
+from clustering_core.encoding.models import CAPTIONS, COLOUR_BASIS
 from tests.groupings import grouping
 
 TEXTS = (
@@ -101,6 +103,12 @@ def test_pictures_are_named_after_what_they_were_grouped_by(model, label, monkey
     monkeypatch.setattr(picture_words, "LOOKED_AT", 0)  # The fewest that a group ever gets.
     images, clustering, classes = shapes_by(label)
     assert name_groups(images, clustering) == classes
+
+
+def test_groups_by_colour_are_not_named_after_what_else_they_share(model):
+    images, clustering, classes = shapes_by("label_shape")
+    names = name_groups(images, replace(clustering, basis=COLOUR_BASIS))
+    assert not set(names) & set(classes)
 
 
 def test_poses_are_not_named_after_objects_or_colours(model):
