@@ -31,7 +31,7 @@ def test_real_groups_are_solid(sample):
 def test_noise_is_unstable(width, draw):
     x = getattr(np.random.default_rng(0), draw)((600, width))
     model = Auto(4).fit(x)
-    for space, labels in ((model.space_, model.labels_), (x, kmeans(x, 4).labels)):
+    for space, labels in ((model.embedding_, model.labels_), (x, kmeans(x, 4).labels)):
         found = stability(space, labels)
         assert "solid" not in found.verdicts
         assert found.verdict.startswith("This grouping is unstable")
@@ -67,7 +67,7 @@ def test_a_little_noise_is_unstable_and_as_few_real_items_are_solid(count, width
     """So few items now and then fall into loose groups by chance, but never into solid ones."""
     noises = np.random.default_rng(0).standard_normal((4, count, width))
     models = [Auto(k).fit(noise) for noise in noises for k in (2, 3, 4)]
-    found = [stability(model.space_, model.labels_) for model in models]
+    found = [stability(model.embedding_, model.labels_) for model in models]
     assert sum(one.verdict.startswith("This grouping is unst") for one in found) >= 11
     assert not any("solid" in one.verdicts for one in found)
     real = stability(*make_blobs(count, width, centers=3, cluster_std=2, random_state=0))

@@ -17,7 +17,7 @@ class Auto(ClusterMixin, BaseEstimator):
     """Groups of any size and shape, with their number estimated unless `n_clusters` gives it.
 
     After `fit`, `labels_` is (items,) with the largest group first, `n_clusters_` counts the
-    groups, and `space_` is (items, at most 64) coordinates in which they are compact.
+    groups, and `embedding_` is (items, at most 64) coordinates in which they are compact.
     """
 
     def __init__(self, n_clusters: int | None = None, random_state: Any = 0) -> None:
@@ -30,7 +30,7 @@ class Auto(ClusterMixin, BaseEstimator):
             raise InputError(f"The number of groups must be at least 1, not {self.n_clusters}.")
         self.features_ = validate_data(self, X, dtype=np.float32)
         seed = check_random_state(self.random_state).randint(2**30)
-        self.labels_, self.space_ = group(self.features_, self.n_clusters, seed)
+        self.labels_, self.embedding_ = group(self.features_, self.n_clusters, seed)
         self.n_clusters_ = int(self.labels_.max()) + 1
         return self
 
@@ -38,7 +38,7 @@ class Auto(ClusterMixin, BaseEstimator):
         """The group of each (items, width) row; a row that was fitted keeps its own."""
         check_is_fitted(self)
         x = validate_data(self, X, dtype=np.float32, reset=False)
-        labels = Placer(self.features_, self.space_, self.labels_).assign(x)[0]
+        labels = Placer(self.features_, self.embedding_, self.labels_).assign(x)[0]
         new, old = copies(self.features_, x)
         labels[new] = self.labels_[old]
         return labels

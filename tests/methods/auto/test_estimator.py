@@ -37,9 +37,9 @@ def test_it_counts_the_groups_and_shows_them_in_a_narrow_space():
     x, truth = make_blobs(600, 300, centers=7, cluster_std=12, random_state=0)
     model = Auto().fit(x)
     assert (model.n_clusters_, accuracy(truth, model.labels_)) == (7, 1)
-    assert model.space_.shape[1] <= 64
-    assert model.space_.dtype == np.float32
-    assert silhouette(model.space_, truth) > 0.5 > silhouette(x, truth)
+    assert model.embedding_.shape[1] <= 64
+    assert model.embedding_.dtype == np.float32
+    assert silhouette(model.embedding_, truth) > 0.5 > silhouette(x, truth)
 
 
 @pytest.mark.parametrize("k", [None, 6])
@@ -64,7 +64,7 @@ def test_equal_rows_share_a_group_and_none_is_empty(values, width, k, seed):
     model = Auto(k, seed).fit(x)
     assert np.array_equal(model.labels_, model.labels_[which])
     assert set(model.labels_) == set(range(min(k or model.n_clusters_, values)))
-    assert np.isfinite(model.space_).all()
+    assert np.isfinite(model.embedding_).all()
 
 
 def test_rows_beyond_the_sample_join_its_groups(monkeypatch):
@@ -72,7 +72,7 @@ def test_rows_beyond_the_sample_join_its_groups(monkeypatch):
     x, truth = make_moons(9000, noise=0.05, random_state=0)
     model = Auto(2).fit(x)
     assert accuracy(truth, model.labels_) > 0.995
-    assert model.space_.shape == (9000, 2)
+    assert model.embedding_.shape == (9000, 2)
 
 
 def test_predict_follows_the_fit():
