@@ -41,7 +41,13 @@ def names(shown: Shown) -> None:
     """Automatic names are guesses, and here they are about to reach other people."""
     every = [each.groups[g] for each in whole_clusterings(shown) for g in each.sizes.nonzero()[0]]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.caption(f"Others will see these names: {plain(listing(every, 12))}.")
+        coming = (job := shown.missing().get("names")) and not job.error
+        lead = (
+            "Names are on their way. Until then, others see"
+            if coming
+            else "Others will see these names:"
+        )
+        st.caption(f"{lead} {plain(listing(every, 12))}.")
         naming_button(shown, "Name the groups")
 
 

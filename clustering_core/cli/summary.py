@@ -34,6 +34,10 @@ def show_result(result: Result) -> None:
     if result.collection.label_columns and len(scores := result.scores()):
         say()
         show_table(("Grouping", "Reference", *_SCORE_HEADINGS), scores.itertuples(index=False))
+    for column in result.collection.label_columns:
+        known, count = pd.notna(result.collection.reference(column)).sum(), len(result.collection)
+        if 0 < known < count:
+            say(f"Only {known:,} of {count:,} items have a value in {column} to be scored by.")
     say()
 
 

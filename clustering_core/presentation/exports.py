@@ -98,7 +98,9 @@ def _workbook(frame: pd.DataFrame) -> bytes:
                 if isinstance(value, int | float | None):
                     sheet.write(row, column, value)
                 elif len(text := str(value)) > CELL_CHARACTERS:
-                    raise InputError("A text is too long for an Excel cell; use CSV or Parquet.")
+                    raise InputError(
+                        f"A text in row {row:,} is too long for an Excel cell; use CSV or Parquet."
+                    )
                 else:
                     sheet.write_string(row, column, text)
     return file.getvalue()

@@ -208,6 +208,11 @@ def test_methods_and_their_settings_are_listed(regroup):
     assert "epochs" in regroup("methods cmclusts")
 
 
+def test_scores_say_when_few_items_have_a_label(regroup, people):
+    people.assign(label_known=["yes", "no", *[None] * 18]).to_csv("some.csv", index=False)
+    assert "Only 2 of 20 items have a value in label_known" in regroup("cluster some.csv -k 2")
+
+
 def test_help_and_the_list_of_runs_load_no_heavy_library():
     script = (
         "import sys; from clustering_core.cli.main import main; main(['-h']); main(['runs']);"
