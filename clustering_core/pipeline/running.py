@@ -12,7 +12,7 @@ from clustering_core.pipeline.ordering import Ordered
 from clustering_core.progress import SILENT, Progress
 from clustering_core.request import Request
 
-FIRST_LOOK_SECONDS = 3
+FIRST_LOOK_SECONDS = 2
 WORTH_A_FIRST_LOOK = 7
 GROWTH = 8
 

@@ -85,7 +85,7 @@ def test_a_long_wait_is_bridged_by_a_first_look(monkeypatch):
     monkeypatch.setattr(running, "encoding_seconds", lambda *_: 20)
     tickets, request = cc.load("demo:tickets"), make_request(k=5)
     first, last = pipeline.run(tickets, request, provisional=True)
-    assert first.provisional and (first.labels != ASIDE).sum() == 90
+    assert first.provisional and (first.labels != ASIDE).sum() == 60
     assert not last.provisional and (last.labels == run(tickets, k=5)[0].labels).all()
 
 
